@@ -1,0 +1,52 @@
+// The one call that optimizes a module.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "sprv/binary.h"
+#include "sprv/pass.h"
+#include "sprv/span.h"
+
+namespace sprv {
+
+/// Build it once, and use it for any number of modules on any number of threads.
+struct Options {
+  Pipeline pipeline;
+  Settings settings;
+  uint32_t maxIdBound = kDefaultMaxIdBound;
+  /// The newest SPIR-V version that the target environment takes; 0 for any.
+  uint32_t maxVersion = 0;
+  /// A module that fails verification is no error: it is passed through with a warning.
+  bool skipValidation = false;
+  /// Execute input and output, and fail if they behave differently.
+  bool verifyBehaviour = false;
+};
+
+/// Adds to `options` what the flags of sprv-opt say, such as {"-O", "--strict-fp"}. False, with an error, on a bad one.
+bool parseFlags(Span<std::string> flags, Options& options, Diagnostics& diagnostics);
+
+enum class Status : uint8_t {
+  Optimized,
+  /// The words are the input, and a warning says why.
+  PassedThrough,
+  /// There are no words, and an error says why.
+  Failed,
+};
+
+struct Result {
+  Status status = Status::Failed;
+  std::vector<uint32_t> words;
+  Diagnostics diagnostics;
+  RunSummary summary;
+
+  bool succeeded() const { return status != Status::Failed; }
+};
+
+/// Throws nothing, prints nothing and keeps no state.
+Result optimize(std::span<const uint32_t> words, const Options& options, PassObserver* observer = nullptr);
+Result optimize(std::span<const uint32_t> words, Span<std::string> flags);
+
+}  // namespace sprv

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "sprv/diagnostic.h"
+
+namespace sprv {
+
+class Module;
+
+/// Checks what the passes rely on: ids, operand and result types, dominance, phis and structured control flow. It is
+/// no substitute for spirv-val. Reports the first fault and returns false.
+bool verifyModule(const Module& module, Diagnostics& diagnostics, bool beforeLegalization = false);
+
+}  // namespace sprv

@@ -1,0 +1,1 @@
+sprv_sources += files()

@@ -1,0 +1,3 @@
+foreach layer : ['support', 'spirv', 'ir', 'analysis', 'binary', 'text', 'exec', 'transform', 'driver']
+  subdir(layer)
+endforeach

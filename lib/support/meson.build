@@ -1,0 +1,4 @@
+sprv_sources += files(
+  'arena.cpp',
+  'diagnostic.cpp',
+)

@@ -1,0 +1,56 @@
+// The table of flags: the only place that names passes. Help, manual and completions are generated from it.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "sprv/optimize.h"
+
+namespace sprv {
+
+enum class FlagGroup : uint8_t { Pipeline, Setting, Pass };
+
+enum class FlagValue : uint8_t {
+  None,
+  Optional,  ///< Only as `--flag=value`.
+  Required,  ///< As `--flag=value` or `--flag value`.
+};
+
+/// What the flags have asked for so far.
+struct FlagState {
+  Options& options;
+  std::vector<std::string> disabled = {};
+  bool fixedPoint = false;
+  /// Passes named one by one gather in this stage, the last of the pipeline.
+  bool hasOpenStage = false;
+
+  void add(Pass pass);
+  void add(Pipeline pipeline);
+};
+
+struct Flag {
+  std::string_view name;  ///< With its dashes.
+  FlagGroup group;
+  std::string_view help;
+  /// Calls `fail` on a bad value.
+  void (*apply)(FlagState& state, std::string_view value);
+  FlagValue value = FlagValue::None;
+  std::string_view valueName = {};
+};
+
+// The tables, one to a file.
+std::span<const Flag> settingFlags();
+std::span<const Flag> coreFlags();
+std::span<const Flag> loopFlags();
+std::span<const Flag> dropInFlags();
+
+/// Every flag of the tables above, in their order.
+std::vector<const Flag*> allFlags();
+/// Takes `--flag` or `--flag=value`; null if there is no such flag.
+const Flag* findFlag(std::string_view argument);
+/// The value of a numeric flag; calls `fail`, naming `flag`, if it is not one.
+uint32_t parseCount(std::string_view flag, std::string_view value);
+
+}  // namespace sprv

@@ -27,3 +27,8 @@ sprv_internal = declare_dependency(
   link_with: sprv_library,
   dependencies: fmt,
 )
+
+subdir('bin')
+
+catch2 = dependency('catch2-with-main', version: '>=3', required: get_option('tests'))
+subdir('tests', if_found: catch2)

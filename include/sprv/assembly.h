@@ -18,14 +18,20 @@ struct AssembleOptions {
 };
 
 struct DisassembleOptions {
+  /// Begin with the header as comments. `assemble` reads them back.
   bool header = true;
+  /// `%v4float` rather than `%7`. Without them, `assemble` gives back the very same words.
   bool friendlyNames = true;
+  /// Line the opcodes up in one column.
   bool indent = true;
 };
 
+/// An id written as a number keeps it; named ids get the free numbers in order of appearance. Errors carry a line and
+/// a column. The module is not verified.
 std::optional<std::vector<uint32_t>> assemble(std::string_view text, Diagnostics& diagnostics,
                                               const AssembleOptions& options = {});
 
+/// Takes either byte order, and invalid modules too: what the grammar does not explain is written as raw words.
 std::optional<std::string> disassemble(std::span<const uint32_t> words, Diagnostics& diagnostics,
                                        const DisassembleOptions& options = {});
 

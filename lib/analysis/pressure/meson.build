@@ -1,0 +1,5 @@
+sprv_sources += files(
+  'liveness.cpp',
+  'pressure.cpp',
+  'uniformity.cpp',
+)

@@ -123,7 +123,7 @@ class Block {
   Block* next_ = nullptr;
   std::span<const uint32_t> control_;
   const DebugName* names_ = nullptr;
-  Inst* orphanRecords_ = nullptr;  // the erased terminator whose debug records await the next one
+  Inst* orphanRecords_ = nullptr;  // the debug records of an erased terminator, until there is a new one
 };
 
 inline Function& Inst::function() const { return block_->function(); }

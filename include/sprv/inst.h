@@ -86,6 +86,7 @@ class Inst {
   uint32_t index() const { return index_; }
   /// Where the input had it; 0 if a pass made it.
   uint32_t wordOffset() const { return wordOffset_; }
+  void setWordOffset(uint32_t offset) { wordOffset_ = offset; }
 
   // What it is.
   bool isLocal() const { return block_ != nullptr; }
@@ -211,9 +212,10 @@ class Inst {
   void set(Flag flag, bool on) { flags_ = static_cast<uint16_t>(on ? flags_ | flag : flags_ & ~flag); }
   void setOp(Op op);
   void noteEdit() const;
+  static Inst* joinRecords(Inst* earlier, Inst* later);
   void detach();
   void attach(Block* block, Inst* before);
-  void takeDebugRecordsOf(Inst* earlier);
+  void assignOperands(Module& module, Span<Inst*> operands);
   void reserveOperands(Module& module, uint32_t capacity);
   void appendOperand(Inst* value);
   void swapRemoveOperand(uint32_t at);

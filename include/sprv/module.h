@@ -9,7 +9,7 @@
 
 namespace sprv {
 
-class Arena;
+struct ModuleStorage;
 
 constexpr uint32_t spirvVersion(uint32_t major, uint32_t minor) { return major << 16 | minor << 8; }
 
@@ -29,6 +29,8 @@ struct Declarations {
   std::vector<std::string> extensions;
   AddressingModel addressingModel = AddressingModel::Logical;
   MemoryModel memoryModel = MemoryModel::GLSL450;
+  /// Either every function obeys the rules of structured control flow, or none has a merge instruction.
+  bool isStructured = true;
   std::vector<EntryPoint> entryPoints;
   /// OpExecutionMode and OpExecutionModeId: operand 0 is the function, literal 0 the mode. Also
   /// OpSamplerImageAddressingModeNV, which has no operands.
@@ -92,7 +94,8 @@ class Module : public Declarations {
   Inst* intern(Op op, Type* type, Span<Inst*> operands = {}, Span<uint32_t> literals = {},
                const Decorations* decorations = nullptr);
   /// A module-level node with an identity of its own, in none of the lists.
-  Inst* create(Op op, Type* type, Span<Inst*> operands = {}, Span<uint32_t> literals = {});
+  Inst* create(Op op, Type* type, Span<Inst*> operands = {}, Span<uint32_t> literals = {},
+               const Decorations* decorations = nullptr);
   /// Like `create`, with weak operands.
   Inst* createDebugInfo(Op op, Type* type, Span<Inst*> operands, Span<uint32_t> literals);
   /// A pointer type whose pointee is given later, by `completePointer`.
@@ -122,14 +125,13 @@ class Module : public Declarations {
   friend class Block;
   friend class Function;
   friend class Inst;
-  friend Arena& arenaOf(Module& module);
-  struct Storage;
+  friend ModuleStorage& storageOf(const Module& module);
 
   void initialize(Inst* inst, Op op, Type* type, Span<Inst*> operands, Span<uint32_t> literals);
   Inst* allocate(Op op, Type* type, Span<Inst*> operands, Span<uint32_t> literals, bool isDebugInfo = false);
   Inst* enrol(Inst* node);
 
-  std::unique_ptr<Storage> storage_;
+  std::unique_ptr<ModuleStorage> storage_;
   std::vector<Inst*> nodes_;
   std::vector<Function*> functions_;
   uint64_t edits_ = 0;

@@ -45,6 +45,9 @@ class Type : public Inst {
   bool isStorageOnly() const { return storageOnly_; }
   /// Phis, constants and composite instructions of this type are allowed.
   bool isOrdinary() const { return !opaque_ && !storageOnly_; }
+  /// Some member, at any depth, has that decoration.
+  bool hasVolatileMember() const { return volatileMember_; }
+  bool hasCoherentMember() const { return coherentMember_; }
   /// A pointer type that was announced by OpTypeForwardPointer, and so may be part of a cycle.
   bool isForwardDeclared() const { return forwardDeclared_; }
 
@@ -59,6 +62,8 @@ class Type : public Inst {
   uint32_t depth_ = 0;
   bool opaque_ = false;
   bool storageOnly_ = false;
+  bool volatileMember_ = false;
+  bool coherentMember_ = false;
   bool forwardDeclared_ = false;
 };
 

@@ -1,0 +1,354 @@
+// The effects table.
+#include "sprv/effects.h"
+
+#include <array>
+
+#include "ir/debug_info.h"
+#include "sprv/module.h"
+
+namespace sprv {
+namespace {
+
+/// Instructions that behave alike. The first ones are decided by the opcode alone.
+enum class Family : uint8_t {
+  Unmodelled,
+  Pure,
+  Componentwise,
+  Commutative,  // and componentwise
+  Symmetric,    // commutative, not componentwise
+  Partial,      // pure, but undefined behaviour on some operands
+  Derivative,
+  Subgroup,
+  Variable,
+  Phi,
+  Branch,
+  Demote,
+  HelperQuery,
+  Barrier,
+  Emit,
+  ImageWrite,
+  Opaque,  // reads hidden state
+  Division,
+  Load,
+  Store,
+  Sample,
+  ImplicitSample,
+  Atomic,
+  Interpolate,
+  Extended,
+  Last = Extended,
+};
+
+constexpr Family familyOf(Op op) {
+  using enum Op;
+  const auto within = [op](Op first, Op last) { return op >= first && op <= last; };
+  switch (op) {
+      // clang-format off
+    case IAdd: case FAdd: case IMul: case FMul: case BitwiseOr: case BitwiseXor: case BitwiseAnd: case LogicalEqual:
+    case LogicalNotEqual: case LogicalOr: case LogicalAnd: case IEqual: case INotEqual: case FOrdEqual:
+    case FUnordEqual: case FOrdNotEqual: case FUnordNotEqual: case GlslUMin: case GlslSMin: case GlslUMax:
+    case GlslSMax:
+      return Family::Commutative;
+    case Dot: case GlslDistance:
+      return Family::Symmetric;
+    case SNegate: case FNegate: case ISub: case FSub: case FDiv: case FRem: case FMod: case VectorTimesScalar:
+    case ConvertFToU: case ConvertFToS: case ConvertSToF: case ConvertUToF: case UConvert: case SConvert:
+    case FConvert: case QuantizeToF16: case ShiftRightLogical: case ShiftRightArithmetic: case ShiftLeftLogical:
+    case Not: case BitFieldInsert: case BitFieldSExtract: case BitFieldUExtract: case BitReverse: case BitCount:
+    case LogicalNot: case Select: case FmaKHR: case GlslFindILsb: case GlslFindSMsb: case GlslFindUMsb:
+    case GlslLdexp: case GlslNMin: case GlslNMax: case GlslNClamp:
+      return Family::Componentwise;
+    case UDiv: case SDiv: case UMod: case SRem: case SMod:
+      return Family::Division;
+    case Undef: case CopyObject: case CopyLogical: case Bitcast: case VectorShuffle: case CompositeConstruct:
+    case CompositeExtract: case CompositeInsert: case CompositeConstructReplicateEXT: case Transpose:
+    case MatrixTimesScalar: case VectorTimesMatrix: case MatrixTimesVector: case MatrixTimesMatrix: case OuterProduct:
+    case IAddCarry: case ISubBorrow: case UMulExtended: case SMulExtended: case Any: case All: case SDot: case UDot:
+    case SUDot: case SDotAccSat: case UDotAccSat: case SUDotAccSat: case AccessChain: case ConvertPtrToU:
+    case ConvertUToPtr: case SatConvertSToU: case SatConvertUToS: case CooperativeMatrixLengthKHR:
+    case CooperativeMatrixLengthNV: case GlslDeterminant: case GlslMatrixInverse: case GlslModfStruct:
+    case GlslFrexpStruct:
+      return Family::Pure;
+    case VectorExtractDynamic: case VectorInsertDynamic: case InBoundsAccessChain: case PtrAccessChain:
+    case InBoundsPtrAccessChain: case ArrayLength: case PtrEqual: case PtrNotEqual: case PtrDiff:
+    case PtrCastToGeneric: case GenericCastToPtr: case GenericCastToPtrExplicit: case ImageTexelPointer:
+    case SampledImage: case Image: case ImageQueryFormat: case ImageQueryOrder: case ImageQuerySizeLod:
+    case ImageQuerySize: case ImageQueryLevels: case ImageQuerySamples: case ImageSparseTexelsResident:
+    case ConvertUToAccelerationStructureKHR: case CreateTensorLayoutNV: case TensorLayoutSetDimensionNV:
+    case TensorLayoutSetStrideNV: case TensorLayoutSliceNV: case TensorLayoutSetClampValueNV:
+    case TensorLayoutSetBlockSizeNV: case CreateTensorViewNV: case TensorViewSetDimensionNV:
+    case TensorViewSetStrideNV: case TensorViewSetClipNV:
+      return Family::Partial;
+    case ImageQueryLod:
+      return Family::Derivative;
+    case ImageSampleExplicitLod: case ImageSampleDrefExplicitLod: case ImageSampleProjExplicitLod:
+    case ImageSampleProjDrefExplicitLod: case ImageFetch: case ImageRead: case ImageSparseSampleExplicitLod:
+    case ImageSparseSampleDrefExplicitLod: case ImageSparseFetch: case ImageSparseRead:
+      return Family::Sample;
+    // A gather has an implicit level of detail under SPV_AMD_texture_gather_bias_lod.
+    case ImageSampleImplicitLod: case ImageSampleDrefImplicitLod: case ImageSampleProjImplicitLod:
+    case ImageSampleProjDrefImplicitLod: case ImageSparseSampleImplicitLod: case ImageSparseSampleDrefImplicitLod:
+    case ImageGather: case ImageDrefGather: case ImageSparseGather: case ImageSparseDrefGather:
+      return Family::ImplicitSample;
+    case SubgroupBallotKHR: case SubgroupFirstInvocationKHR: case SubgroupAllKHR: case SubgroupAnyKHR:
+    case SubgroupAllEqualKHR: case SubgroupReadInvocationKHR: case GroupNonUniformRotateKHR:
+    case GroupNonUniformQuadAllKHR: case GroupNonUniformQuadAnyKHR: case CooperativeMatrixMulAddKHR:
+    case CooperativeMatrixMulAddNV:
+      return Family::Subgroup;
+    case GlslInterpolateAtCentroid: case GlslInterpolateAtSample: case GlslInterpolateAtOffset:
+      return Family::Interpolate;
+    case RayQueryGetIntersectionTypeKHR: case CooperativeMatrixLoadKHR: case CooperativeMatrixLoadNV:
+      return Family::Opaque;
+    case AtomicFMinEXT: case AtomicFMaxEXT: case AtomicFAddEXT:
+      return Family::Atomic;
+    case Op::Branch: case BranchConditional: case Switch: case Unreachable:
+      return Family::Branch;
+    case ControlBarrier: case MemoryBarrier:
+      return Family::Barrier;
+    case GlslModf: case GlslFrexp:  // they write through a pointer
+      return Family::Unmodelled;
+      // clang-format on
+    case Op::Load: return Family::Load;
+    case Op::Store: return Family::Store;
+    case Op::Variable: return Family::Variable;
+    case Op::Phi: return Family::Phi;
+    case Op::ImageWrite: return Family::ImageWrite;
+    case DemoteToHelperInvocation: return Family::Demote;
+    case IsHelperInvocationEXT: return Family::HelperQuery;
+    case ExtInst: return Family::Extended;
+    default: break;
+  }
+  if (within(IsNan, Unordered) || within(UGreaterThan, FUnordGreaterThanEqual)) return Family::Componentwise;
+  if (within(GlslRound, GlslFma)) return Family::Componentwise;
+  if (within(GlslPackSnorm4x8, GlslRefract)) return Family::Pure;
+  if (within(DPdx, FwidthCoarse)) return Family::Derivative;
+  if (within(GroupNonUniformElect, GroupNonUniformQuadSwap)) return Family::Subgroup;
+  if (within(EmitVertex, EndStreamPrimitive)) return Family::Emit;
+  if (within(AtomicLoad, AtomicXor)) return Family::Atomic;
+  if (within(RayQueryGetRayTMinKHR, RayQueryGetIntersectionWorldToObjectKHR)) return Family::Opaque;
+  return Family::Unmodelled;
+}
+
+constexpr Effects kWorstCase{.reads = memory::kWritable, .writes = memory::kWritable, .convergent = true};
+
+constexpr Effects effectsOfFamily(Family family) {
+  using namespace memory;
+  Effects effects{.removable = true, .mergeable = true};
+  switch (family) {
+    case Family::Commutative: effects.commutative = true; [[fallthrough]];
+    case Family::Componentwise: effects.componentwise = true; [[fallthrough]];
+    case Family::Pure: effects.speculatable = true; return effects;
+    case Family::Symmetric: effects.commutative = effects.speculatable = true; return effects;
+    case Family::Division: effects.componentwise = true; return effects;
+    case Family::Partial:
+    case Family::Sample:
+    case Family::Load: return effects;
+    case Family::Derivative:
+    case Family::ImplicitSample:
+    case Family::Interpolate: effects.needsDerivatives = true; return effects;
+    case Family::Subgroup: return {.reads = kHelperState, .removable = true, .mergeable = true, .convergent = true};
+    case Family::HelperQuery: return {.reads = kHelperState, .removable = true, .mergeable = true};
+    case Family::Variable:
+    case Family::Phi: return {.removable = true};
+    case Family::Branch: return {};
+    case Family::Demote: return {.reads = kShared, .writes = kShared | kHelperState, .convergent = true};
+    case Family::Barrier: return {.reads = kShared, .writes = kShared, .convergent = true};
+    case Family::Emit: return {.reads = kOutput, .writes = kOutput};
+    case Family::ImageWrite: return {.writes = kImage | kBuffer};
+    case Family::Opaque: return {.reads = kWritable, .removable = true, .convergent = true};
+    default: return kWorstCase;
+  }
+}
+
+constexpr size_t kTableSize = 8192;
+constexpr auto kFamilies = [] {
+  std::array<Family, kTableSize> table{};
+  for (size_t code = 0; code < kTableSize; ++code) table[code] = familyOf(static_cast<Op>(code));
+  return table;
+}();
+constexpr auto kFamilyEffects = [] {
+  std::array<Effects, static_cast<size_t>(Family::Last) + 1> table{};
+  for (size_t at = 0; at < table.size(); ++at) table[at] = effectsOfFamily(static_cast<Family>(at));
+  return table;
+}();
+
+bool derivesPointer(const Inst* inst) {
+  return inst->isAccessChain() || inst->is(Op::CopyObject) || inst->is(Op::PtrAccessChain) ||
+         inst->is(Op::InBoundsPtrAccessChain);
+}
+
+const Type* withoutArrays(const Type* type) {
+  while (type && (type->isArray() || type->is(Op::TypeRuntimeArray))) type = type->member();
+  return type;
+}
+
+/// Others may change it at any time: it is Volatile, or Coherent as a flag that is polled must be.
+bool mentionsOutsideWriters(const Decorations* set) {
+  if (!set) return false;
+  for (const DecorationEntry& entry : set->entries()) {
+    if (entry.kind == Decoration::Volatile || entry.kind == Decoration::Coherent) return true;
+  }
+  return false;
+}
+
+/// Built-in inputs that change while an invocation runs, even if the module does not say so.
+bool isChangingBuiltIn(const Inst* root) {
+  const auto builtIn = static_cast<BuiltIn>(root->decorationValue(Decoration::BuiltIn).value_or(0));
+  return builtIn == BuiltIn::HelperInvocation || builtIn == BuiltIn::RayTmaxKHR;
+}
+
+bool isInBounds(const Inst* pointer) {
+  for (; pointer->isAccessChain(); pointer = pointer->pointer()) {
+    const Type* type = pointer->pointer()->type()->pointee();
+    for (uint32_t at = 1; at < pointer->operandCount(); ++at) {
+      const Inst* index = pointer->operand(at);
+      if (!index->is(Op::Constant) || index->bits() >= type->memberCount()) return false;
+      type = type->member(index->bits());
+    }
+  }
+  return pointer->is(Op::Variable);
+}
+
+bool isSafeToLoadAnywhere(const Inst* pointer, const Inst* root) {
+  switch (root->type()->storageClass()) {
+    case StorageClass::Uniform:
+    case StorageClass::PushConstant:
+      return root->type()->pointee() && root->type()->pointee()->isStruct() && isInBounds(pointer) &&
+             memoryOf(root) == memory::kReadOnly;
+    case StorageClass::Input:
+    case StorageClass::Function:
+    case StorageClass::Private: return isInBounds(pointer);
+    default: return false;
+  }
+}
+
+Effects accessEffects(const Inst* access) {
+  constexpr auto kHarmless = static_cast<uint32_t>(MemoryAccess::Aligned) | static_cast<uint32_t>(MemoryAccess::Nontemporal) |
+                             static_cast<uint32_t>(MemoryAccess::NonPrivatePointer);
+  const Inst* pointer = access->pointer();
+  const Inst* root = rootOf(pointer);
+  const MemorySet touched = memoryOf(pointer);
+  const Type* held = root->type()->pointee();
+  const bool isVolatile = hasBit(access->memoryAccess(), MemoryAccess::Volatile) ||
+                          root->hasDecoration(Decoration::Volatile) || (held && held->hasVolatileMember());
+  if (isVolatile) return {.reads = touched, .writes = static_cast<MemorySet>(touched & memory::kWritable)};
+
+  const bool isCoherent = (access->memoryAccess() & ~kHarmless) != 0 ||
+                          ((touched & memory::kShared) != 0 && (root->hasDecoration(Decoration::Coherent) ||
+                                                                (held && held->hasCoherentMember())));
+  if (access->is(Op::Store)) {
+    return {.reads = isCoherent ? touched : memory::kNone, .writes = touched, .plainAccess = !isCoherent};
+  }
+  if (isCoherent || (root->decorations() && isChangingBuiltIn(root))) return {.reads = touched, .removable = true};
+  return {.reads = touched,
+          .removable = true,
+          .mergeable = true,
+          .speculatable = isSafeToLoadAnywhere(pointer, root),
+          .plainAccess = true};
+}
+
+/// Sampled images are read-only while a shader runs; storage images are not.
+Effects imageReadEffects(const Inst* read, Effects effects) {
+  const Type* image = read->operand(0)->type();
+  if (image->is(Op::TypeSampledImage)) image = image->operand(0)->asType();
+  constexpr uint32_t kSampledLiteral = 4;
+  const bool isSampled = image->is(Op::TypeImage) && image->literal(kSampledLiteral) == 1;
+  effects.reads = isSampled ? memory::kReadOnly : memory::kImage | memory::kBuffer;
+  if (isSampled) return effects;
+  const uint32_t mask = read->literals().empty() ? 0 : read->literal(0);
+  const Inst* handle = read->operand(0);
+  const Inst* root = handle->is(Op::Load) ? rootOf(handle->pointer()) : handle;
+  if (hasBit(mask, ImageOperands::VolatileTexel) || root->hasDecoration(Decoration::Volatile)) {
+    return {.reads = effects.reads, .writes = effects.reads};
+  }
+  effects.mergeable = root->is(Op::Variable) && !root->isLocal() && !mentionsOutsideWriters(root->decorations()) &&
+                      !hasBit(mask, ImageOperands::MakeTexelVisible);
+  return effects;
+}
+
+Effects atomicEffects(const Inst* atomic) {
+  constexpr uint32_t kOrdering = 0x1E;  // Acquire, Release, AcquireRelease and SequentiallyConsistent
+  const Inst* semantics = atomic->operand(2);
+  const bool isRelaxed = semantics->is(Op::Constant) && (semantics->bits() & kOrdering) == 0;
+  const auto touched = static_cast<MemorySet>(memoryOf(atomic->pointer()) | (isRelaxed ? 0 : memory::kShared));
+  return {.reads = touched, .writes = touched};
+}
+
+Effects extendedEffects(const Inst* inst) {
+  bool takesPointer = false;
+  for (const Inst* operand : inst->operands()) takesPointer |= operand->type() && operand->type()->isPointer();
+  if (isNonSemanticSet(inst->operand(0))) return {.reads = takesPointer ? memory::kWritable : memory::kNone};
+  return isOpenClSet(inst->operand(0)) && !takesPointer ? effectsOfFamily(Family::Partial) : kWorstCase;
+}
+
+/// Division by zero, and the one signed quotient that overflows, are undefined behaviour.
+bool isSafeDivisor(const Inst* divisor) {
+  if (divisor->is(Op::ConstantComposite)) {
+    for (const Inst* component : divisor->operands()) {
+      if (!isSafeDivisor(component)) return false;
+    }
+    return true;
+  }
+  return divisor->is(Op::Constant) && divisor->bits() != 0 && divisor->signedValue() != -1;
+}
+
+}  // namespace
+
+const Inst* rootOf(const Inst* pointer) {
+  while (derivesPointer(pointer)) pointer = pointer->pointer();
+  return pointer;
+}
+
+Inst* rootOf(Inst* pointer) {
+  while (derivesPointer(pointer)) pointer = pointer->pointer();
+  return pointer;
+}
+
+MemorySet memoryOf(const Inst* pointer) {
+  using namespace memory;
+  // Before legalization only the root has the right storage class.
+  const Inst* root = rootOf(pointer);
+  switch (root->type()->storageClass()) {
+    case StorageClass::Function: return kFunction;
+    case StorageClass::Private: return kPrivate;
+    case StorageClass::Output: return kOutput;
+    case StorageClass::Workgroup:
+    case StorageClass::TaskPayloadWorkgroupEXT: return kWorkgroup;
+    case StorageClass::StorageBuffer:
+    case StorageClass::PhysicalStorageBuffer:
+    case StorageClass::CrossWorkgroup:
+    case StorageClass::AtomicCounter: return kBuffer;
+    case StorageClass::Image: return kImage | kBuffer;
+    case StorageClass::Input:
+    case StorageClass::UniformConstant:
+    case StorageClass::PushConstant:
+    case StorageClass::ShaderRecordBufferKHR: return kReadOnly;
+    case StorageClass::Uniform: {
+      const Type* block = root->is(Op::Variable) ? withoutArrays(root->type()->pointee()) : nullptr;
+      return block && !block->hasDecoration(Decoration::BufferBlock) ? kReadOnly : kBuffer;
+    }
+    case StorageClass::Generic: return kFunction | kWorkgroup | kBuffer;
+    default: return kOther;
+  }
+}
+
+Effects effectsOf(const Inst* inst) {
+  const auto code = static_cast<size_t>(inst->op());
+  const Family family = code < kTableSize ? kFamilies[code] : Family::Unmodelled;
+  Effects effects = kFamilyEffects[static_cast<size_t>(family)];
+  switch (family) {
+    case Family::Division: effects.speculatable = isSafeDivisor(inst->operand(1)); break;
+    case Family::Load:
+    case Family::Store: effects = accessEffects(inst); break;
+    case Family::Sample:
+    case Family::ImplicitSample: effects = imageReadEffects(inst, effects); break;
+    case Family::Atomic: effects = atomicEffects(inst); break;
+    case Family::Extended: effects = extendedEffects(inst); break;
+    case Family::Opaque: effects.removable = inst->literals().empty() || !hasBit(inst->literal(0), MemoryAccess::Volatile); break;
+    default: break;
+  }
+  if (inst->isPinned()) return {.reads = effects.reads, .writes = effects.writes, .convergent = effects.convergent};
+  return effects;
+}
+
+}  // namespace sprv

@@ -1,0 +1,99 @@
+#include "sprv/decorations.h"
+
+#include <algorithm>
+
+#include "ir/storage.h"
+#include "support/small_vector.h"
+
+namespace sprv {
+namespace {
+
+/// The whole value's entries sort first, because kNoMember wraps to zero.
+uint64_t sortKey(Decoration kind, uint32_t member) { return uint64_t{member + 1} << 32 | static_cast<uint32_t>(kind); }
+uint64_t keyOf(const DecorationEntry& entry) { return sortKey(entry.kind, entry.member); }
+
+bool sameEntry(const DecorationEntry& one, const DecorationEntry& other) {
+  return keyOf(one) == keyOf(other) && std::ranges::equal(one.literals, other.literals) &&
+         std::ranges::equal(one.ids, other.ids);
+}
+
+/// Those that describe the interface, the layout of memory or a freedom, and that no rewrite can falsify unawares.
+bool isModelled(Decoration kind) {
+  using enum Decoration;
+  switch (kind) {
+      // clang-format off
+    case RelaxedPrecision: case SpecId: case Block: case BufferBlock: case RowMajor: case ColMajor: case ArrayStride:
+    case MatrixStride: case GLSLShared: case GLSLPacked: case CPacked: case BuiltIn: case NoPerspective: case Flat:
+    case Patch: case Centroid: case Sample: case Invariant: case Restrict: case Aliased: case Volatile: case Constant:
+    case Coherent: case NonWritable: case NonReadable: case Uniform: case UniformId: case Stream: case Location:
+    case Component: case Index: case Binding: case DescriptorSet: case Offset: case XfbBuffer: case XfbStride:
+    case FPFastMathMode: case LinkageAttributes: case NoContraction: case InputAttachmentIndex: case Alignment:
+    case NoSignedWrap: case NoUnsignedWrap: case ExplicitInterpAMD: case PerPrimitiveEXT: case PerViewNV:
+    case PerTaskNV: case PerVertexKHR: case NonUniform: case RestrictPointer: case AliasedPointer: case CounterBuffer:
+    case UserSemantic: case UserTypeGOOGLE:
+      return true;
+      // clang-format on
+    default: return false;
+  }
+}
+
+}  // namespace
+
+const DecorationEntry* Decorations::find(Decoration kind, uint32_t member) const {
+  const uint64_t key = sortKey(kind, member);
+  const auto found = std::ranges::lower_bound(entries_, key, {}, keyOf);
+  return found != entries_.end() && keyOf(*found) == key ? &*found : nullptr;
+}
+
+bool Decorations::onAnyMember(Decoration kind) const {
+  return std::ranges::any_of(entries_, [&](const auto& entry) { return entry.kind == kind && entry.member != kNoMember; });
+}
+
+const Decorations* Module::internDecorations(Span<DecorationEntry> entries) {
+  if (entries.empty()) return nullptr;
+  SmallVector<DecorationEntry, 16> sorted(entries);
+  if (!std::ranges::is_sorted(sorted, {}, keyOf)) {
+    std::ranges::sort(sorted, [](const DecorationEntry& one, const DecorationEntry& other) {
+      if (keyOf(one) != keyOf(other)) return keyOf(one) < keyOf(other);
+      return std::ranges::lexicographical_compare(one.literals, other.literals);
+    });
+  }
+  const std::span<DecorationEntry> distinct(sorted.begin(), std::unique(sorted.begin(), sorted.end(), sameEntry));
+
+  uint64_t hash = 0;
+  for (const DecorationEntry& entry : distinct) {
+    hash = mixHash(hash, keyOf(entry));
+    for (const uint32_t word : entry.literals) hash = mixHash(hash, word);
+    for (const Inst* id : entry.ids) hash = mixHash(hash, id);
+  }
+  const auto equal = [&](const Decorations* set) { return std::ranges::equal(set->entries(), distinct, sameEntry); };
+  if (const Decorations** known = storage_->decorationSets.find(hash, equal)) return *known;
+
+  Arena& arena = storage_->arena;
+  Decorations set;
+  for (DecorationEntry& entry : distinct) {
+    entry.literals = arena.copy(entry.literals);
+    entry.ids = arena.copy<Inst*>(entry.ids);
+    set.pinsTarget_ |= !isModelled(entry.kind);
+  }
+  set.entries_ = arena.copy<DecorationEntry>(distinct);
+  return storage_->decorationSets.insert(hash, arena.make(set));
+}
+
+const Decorations* Module::withDecoration(const Decorations* set, const DecorationEntry& entry) {
+  SmallVector<DecorationEntry> entries;
+  if (set) entries.append(set->entries());
+  entries.push_back(entry);
+  return internDecorations(entries);
+}
+
+const Decorations* Module::withoutDecoration(const Decorations* set, Decoration kind) {
+  if (!set) return nullptr;
+  SmallVector<DecorationEntry> entries;
+  for (const DecorationEntry& entry : set->entries()) {
+    if (entry.kind != kind) entries.push_back(entry);
+  }
+  return entries.size() == set->entries().size() ? set : internDecorations(entries);
+}
+
+}  // namespace sprv

@@ -1,0 +1,105 @@
+#include "sprv/function.h"
+
+#include "ir/storage.h"
+#include "support/small_vector.h"
+
+namespace sprv {
+
+void Function::linkBlock(Block* block) {
+  block->function_ = this;
+  block->index_ = blockIndexBound_++;
+  block->previous_ = lastBlock_;
+  block->next_ = nullptr;
+  (lastBlock_ ? lastBlock_->next_ : firstBlock_) = block;
+  lastBlock_ = block;
+  ++controlFlowEdits_;
+}
+
+Block* Function::addBlock() {
+  auto* block = new (arenaOf(*module_).allocateArray<Block>(1)) Block();
+  if (!firstBlock_) {
+    for (Inst* parameter : parameters_) parameter->block_ = block;
+  }
+  linkBlock(block);
+  return block;
+}
+
+Inst* Function::create(Op op, Type* type, Span<Inst*> operands, Span<uint32_t> literals) {
+  Inst* inst = module_->allocate(op, type, operands, literals);
+  inst->index_ = instIndexBound_++;
+  return inst;
+}
+
+Inst* Function::addParameter(Type* type) {
+  Inst* parameter = create(Op::FunctionParameter, type);
+  parameter->block_ = firstBlock_;
+  parameters_.push_back(parameter);
+  return parameter;
+}
+
+void Function::removeParameter(uint32_t at) {
+  parameters_[at]->erase();
+  parameters_.erase(parameters_.begin() + at);
+  SmallVector<Type*> types;
+  for (const Inst* parameter : parameters_) types.push_back(parameter->type());
+  setOperand(0, module_->functionType(type(), types));
+  ++edits_;
+}
+
+Inst* Function::addVariable(Type* pointee, Inst* initializer) {
+  Inst* variable = create(Op::Variable, module_->pointerType(StorageClass::Function, pointee),
+                          {&initializer, initializer ? size_t{1} : 0}, {static_cast<uint32_t>(StorageClass::Function)});
+  variable->attach(firstBlock_, firstBlock_->first_);
+  return variable;
+}
+
+void Function::takeBlocksOf(Function& donor) {
+  for (Block* block : donor.blocks()) {
+    linkBlock(block);
+    for (Inst* inst = block->first_; inst; inst = inst->next_) inst->index_ = instIndexBound_++;
+  }
+  size_ += donor.size_;
+  donor.size_ = 0;
+  donor.firstBlock_ = donor.lastBlock_ = nullptr;
+  ++donor.controlFlowEdits_;
+}
+
+void Function::erase() {
+  for (Block* block : blocks()) block->erase();
+  for (Inst* parameter : parameters_) parameter->erase();
+  analyses_.clear();
+  outdatedAnalyses_.clear();
+  Inst::erase();
+  module_->noteEdit();
+}
+
+const Analysis& Function::storeAnalysis(const DependsOn* key, uint64_t version, std::unique_ptr<Analysis> result) const {
+  for (CachedAnalysis& cached : analyses_) {
+    if (cached.key != key) continue;
+    outdatedAnalyses_.push_back(std::move(cached.result));
+    cached = {key, version, std::move(result)};
+    return *cached.result;
+  }
+  constexpr size_t kUsualAnalyses = 8;
+  analyses_.reserve(kUsualAnalyses);
+  return *analyses_.emplace_back(CachedAnalysis{key, version, std::move(result)}).result;
+}
+
+void Function::renumber() {
+  instIndexBound_ = 0;
+  blockIndexBound_ = 0;
+  for (Inst* parameter : parameters_) parameter->index_ = instIndexBound_++;
+  for (Block* block : blocks()) {
+    block->index_ = blockIndexBound_++;
+    for (Inst* inst = block->first_; inst; inst = inst->next_) inst->index_ = instIndexBound_++;
+  }
+  analyses_.clear();
+}
+
+void Function::tidy() {
+  outdatedAnalyses_.clear();
+  constexpr uint32_t kHarmlessSlack = 256;
+  if (instIndexBound_ > 2 * (size_ + parameters_.size()) + kHarmlessSlack) renumber();
+}
+
+}  // namespace sprv

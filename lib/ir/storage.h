@@ -1,0 +1,27 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "sprv/module.h"
+#include "support/arena.h"
+#include "support/hash.h"
+
+namespace sprv {
+
+/// The part of a module that the public headers keep out of sight.
+struct ModuleStorage {
+  Arena arena;
+  HashTable<Inst*> interned{100};
+  HashTable<const Decorations*> decorationSets{30};
+  std::vector<std::unique_ptr<Function>> functions;
+  Type* boolType = nullptr;
+  /// Writers hold it while they fill the analysis caches, the one thing that writing changes.
+  std::mutex cacheLock;
+};
+
+inline ModuleStorage& storageOf(const Module& module) { return *module.storage_; }
+inline Arena& arenaOf(const Module& module) { return storageOf(module).arena; }
+
+}  // namespace sprv

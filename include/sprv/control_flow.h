@@ -172,4 +172,8 @@ class LoopForest : public Analysis {
   BlockMap<const Loop*> innermost_;
 };
 
+/// Restores the form that analyses and passes expect, after an edit that may have cut blocks off: those that cannot
+/// run are erased, or emptied if a header still names them.
+void removeUnreachableBlocks(Function& function);
+
 }  // namespace sprv

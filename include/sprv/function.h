@@ -120,7 +120,8 @@ class SideTable {
         cells_(std::is_same_v<Key, Block> ? function.blockIndexBound() : function.instIndexBound(), initial_) {}
 
   T& operator[](const Key* key) {
-    if (key->index() >= cells_.size()) [[unlikely]] cells_.resize(key->index() * 3 / 2 + 8, initial_);
+    if (key->index() >= cells_.size()) [[unlikely]]
+      cells_.resize(key->index() * 3 / 2 + 8, initial_);
     return cells_[key->index()].value;
   }
   const T& operator[](const Key* key) const {

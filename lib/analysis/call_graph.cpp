@@ -7,7 +7,8 @@
 namespace sprv {
 
 bool isExported(const Inst* value) {
-  const DecorationEntry* linkage = value->decorations() ? value->decorations()->find(Decoration::LinkageAttributes) : nullptr;
+  const DecorationEntry* linkage =
+      value->decorations() ? value->decorations()->find(Decoration::LinkageAttributes) : nullptr;
   return linkage && linkage->literals.back() != static_cast<uint32_t>(LinkageType::Import);
 }
 

@@ -15,7 +15,9 @@ ConstructTree::ConstructTree(const Function& function) : order_(function.analysi
   // Constructs are contiguous in the order, so the nesting changes only at headers, continue targets and merges.
   Node current;
   for (Block* block : order_) {
-    const auto isEarlier = [&](const Block* header) { return header && order_.position(header) < order_.position(block); };
+    const auto isEarlier = [&](const Block* header) {
+      return header && order_.position(header) < order_.position(block);
+    };
     if (isEarlier(block->continueOf())) {
       current = inside(block->continueOf());
       current.inContinue = true;

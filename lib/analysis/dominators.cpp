@@ -130,7 +130,8 @@ PostDominatorTree::PostDominatorTree(const Function& function) {
   Positions parents = solve(static_cast<uint32_t>(blocks.size()), [&](uint32_t node, const auto& visit) {
     // A path into an endless loop counts as leaving the function.
     if (blocks[node]->successorCount() == 0) visit(0);
-    for (const Edge& edge : blocks[node]->successors()) visit(positions[edge.block] == kNone ? 0 : positions[edge.block]);
+    for (const Edge& edge : blocks[node]->successors())
+      visit(positions[edge.block] == kNone ? 0 : positions[edge.block]);
   });
   for (uint32_t& parent : parents) --parent;  // node 0, the function's end, is no block
   build(function, std::span(blocks).subspan(1), std::span<const uint32_t>(parents).subspan(1));

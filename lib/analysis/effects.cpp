@@ -223,7 +223,8 @@ bool isSafeToLoadAnywhere(const Inst* pointer, const Inst* root) {
 }
 
 Effects accessEffects(const Inst* access) {
-  constexpr auto kHarmless = static_cast<uint32_t>(MemoryAccess::Aligned) | static_cast<uint32_t>(MemoryAccess::Nontemporal) |
+  constexpr auto kHarmless = static_cast<uint32_t>(MemoryAccess::Aligned) |
+                             static_cast<uint32_t>(MemoryAccess::Nontemporal) |
                              static_cast<uint32_t>(MemoryAccess::NonPrivatePointer);
   const Inst* pointer = access->pointer();
   const Inst* root = rootOf(pointer);
@@ -234,8 +235,8 @@ Effects accessEffects(const Inst* access) {
   if (isVolatile) return {.reads = touched, .writes = static_cast<MemorySet>(touched & memory::kWritable)};
 
   const bool isCoherent = (access->memoryAccess() & ~kHarmless) != 0 ||
-                          ((touched & memory::kShared) != 0 && (root->hasDecoration(Decoration::Coherent) ||
-                                                                (held && held->hasCoherentMember())));
+                          ((touched & memory::kShared) != 0 &&
+                           (root->hasDecoration(Decoration::Coherent) || (held && held->hasCoherentMember())));
   if (access->is(Op::Store)) {
     return {.reads = isCoherent ? touched : memory::kNone, .writes = touched, .plainAccess = !isCoherent};
   }
@@ -344,7 +345,9 @@ Effects effectsOf(const Inst* inst) {
     case Family::ImplicitSample: effects = imageReadEffects(inst, effects); break;
     case Family::Atomic: effects = atomicEffects(inst); break;
     case Family::Extended: effects = extendedEffects(inst); break;
-    case Family::Opaque: effects.removable = inst->literals().empty() || !hasBit(inst->literal(0), MemoryAccess::Volatile); break;
+    case Family::Opaque:
+      effects.removable = inst->literals().empty() || !hasBit(inst->literal(0), MemoryAccess::Volatile);
+      break;
     default: break;
   }
   if (inst->isPinned()) return {.reads = effects.reads, .writes = effects.writes, .convergent = effects.convergent};

@@ -28,7 +28,8 @@ LoopForest::LoopForest(const Function& function) : order_(function.analysis<Bloc
     for (Block* block : order_) {
       if (!block->isLoopHeader()) continue;
       const uint32_t first = order_.position(block);
-      loops_.push_back({.header = block, .blocks = order_.blocks().subspan(first, order_.position(block->merge()) - first)});
+      loops_.push_back(
+          {.header = block, .blocks = order_.blocks().subspan(first, order_.position(block->merge()) - first)});
     }
   } else {
     findNaturalLoops(function);

@@ -1,1 +1,9 @@
-sprv_sources += files()
+sprv_sources += files(
+  'decoder.cpp',
+  'read_context.cpp',
+  'read_function.cpp',
+  'reader.cpp',
+  'write_context.cpp',
+  'write_function.cpp',
+  'writer.cpp',
+)

@@ -55,7 +55,9 @@ Inst* Builder::select(Inst* condition, Inst* whenTrue, Inst* whenFalse) {
   return make(Op::Select, type, {condition, whenTrue, whenFalse});
 }
 
-Inst* Builder::bitcast(Type* type, Inst* value) { return value->type() == type ? value : make(Op::Bitcast, type, {value}); }
+Inst* Builder::bitcast(Type* type, Inst* value) {
+  return value->type() == type ? value : make(Op::Bitcast, type, {value});
+}
 
 Inst* Builder::accessChain(Inst* base, Span<Inst*> indices) {
   if (indices.empty()) return base;

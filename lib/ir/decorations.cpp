@@ -46,7 +46,8 @@ const DecorationEntry* Decorations::find(Decoration kind, uint32_t member) const
 }
 
 bool Decorations::onAnyMember(Decoration kind) const {
-  return std::ranges::any_of(entries_, [&](const auto& entry) { return entry.kind == kind && entry.member != kNoMember; });
+  return std::ranges::any_of(entries_,
+                             [&](const auto& entry) { return entry.kind == kind && entry.member != kNoMember; });
 }
 
 const Decorations* Module::internDecorations(Span<DecorationEntry> entries) {

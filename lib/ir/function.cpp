@@ -73,7 +73,8 @@ void Function::erase() {
   module_->noteEdit();
 }
 
-const Analysis& Function::storeAnalysis(const DependsOn* key, uint64_t version, std::unique_ptr<Analysis> result) const {
+const Analysis& Function::storeAnalysis(const DependsOn* key, uint64_t version,
+                                        std::unique_ptr<Analysis> result) const {
   for (CachedAnalysis& cached : analyses_) {
     if (cached.key != key) continue;
     outdatedAnalyses_.push_back(std::move(cached.result));

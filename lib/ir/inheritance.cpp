@@ -68,8 +68,9 @@ const Decorations* inheritedBy(Module& module, const Decorations* set, const Typ
 
 const Decorations* withoutWrapPromises(Module& module, const Decorations* set) {
   if (!set) return nullptr;
-  return filtered(module, set,
-                  [](Decoration kind) { return kind != Decoration::NoSignedWrap && kind != Decoration::NoUnsignedWrap; });
+  return filtered(module, set, [](Decoration kind) {
+    return kind != Decoration::NoSignedWrap && kind != Decoration::NoUnsignedWrap;
+  });
 }
 
 }  // namespace sprv

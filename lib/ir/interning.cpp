@@ -70,7 +70,8 @@ void Module::completePointer(Type* pointer, Type* pointee, const Decorations* de
 
 void Module::reintern() {
   const auto refreshType = [](Inst* inst) {
-    if (inst->type_ && inst->type_->isErased() && inst->type_->survivor()) inst->setType(inst->type_->survivor()->asType());
+    if (inst->type_ && inst->type_->isErased() && inst->type_->survivor())
+      inst->setType(inst->type_->survivor()->asType());
   };
   for (bool merged = true; merged;) {
     merged = false;
@@ -142,7 +143,9 @@ Inst* Module::constant(Type* type, uint64_t bits) {
   return intern(Op::Constant, type, {}, {words, type->width() > 32 ? size_t{2} : 1});
 }
 
-Inst* Module::compositeConstant(Type* type, Span<Inst*> members) { return intern(Op::ConstantComposite, type, members); }
+Inst* Module::compositeConstant(Type* type, Span<Inst*> members) {
+  return intern(Op::ConstantComposite, type, members);
+}
 
 Inst* Module::nullConstant(Type* type) {
   return hasPlainComponents(type) ? constant(type, 0) : intern(Op::ConstantNull, type);

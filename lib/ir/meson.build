@@ -1,1 +1,12 @@
-sprv_sources += files()
+sprv_sources += files(
+  'block.cpp',
+  'builder.cpp',
+  'debug_info.cpp',
+  'decorations.cpp',
+  'function.cpp',
+  'inheritance.cpp',
+  'inst.cpp',
+  'interning.cpp',
+  'module.cpp',
+  'type.cpp',
+)

@@ -6,7 +6,9 @@
 
 namespace sprv {
 
-constexpr uint64_t mixHash(uint64_t hash, uint64_t value) { return (std::rotl(hash, 23) ^ value) * 0x9E3779B97F4A7C15U; }
+constexpr uint64_t mixHash(uint64_t hash, uint64_t value) {
+  return (std::rotl(hash, 23) ^ value) * 0x9E3779B97F4A7C15U;
+}
 
 /// An open-addressing table whose caller supplies hash and equality. It cannot be iterated, so hashing an address
 /// never shows in the output.
@@ -54,6 +56,8 @@ class HashTable {
   size_t count_ = 0;
 };
 
-inline uint64_t mixHash(uint64_t hash, const void* address) { return mixHash(hash, reinterpret_cast<uintptr_t>(address)); }
+inline uint64_t mixHash(uint64_t hash, const void* address) {
+  return mixHash(hash, reinterpret_cast<uintptr_t>(address));
+}
 
 }  // namespace sprv

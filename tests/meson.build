@@ -12,6 +12,7 @@ subdir('support')
 # One executable for each folder, named test-FOLDER. A folder adds to the two lists below.
 foreach folder : [
   'unit/core', 'unit/text', 'unit/exec', 'unit/loops', 'unit/dropin', 'unit/api', 'cases', 'cli', 'lavapipe',
+  'random',
 ]
   unit_test_sources = []
   unit_test_dependencies = []

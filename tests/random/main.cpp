@@ -1,0 +1,210 @@
+// sprv-random: optimizes a range of random programs in many ways, and shrinks and saves those that go wrong.
+#include <fmt/format.h>
+
+#include <atomic>
+#include <chrono>
+#include <mutex>
+#include <sstream>
+#include <thread>
+
+#include "random/isolate.h"
+#include "random/program.h"
+#include "random/trial.h"
+#include "support/files.h"
+#include "support/spirv.h"
+
+namespace sprv::random {
+namespace {
+
+constexpr std::string_view kUsage = R"(usage: sprv-random [OPTION...]
+  --first=SEED        the first seed (1)
+  --count=N           how many programs (1000)
+  --jobs=N            processes at a time (1)
+  --flags=FLAGS       try only these flags; may be repeated
+  --every-pass        try every pass alone on each program, not just a few
+  --validate-every=N  run spirv-val on all the outputs of every Nth program (200; 0 for none)
+  --save=FOLDER       where to put shrunk failures, one of each kind (random-failures)
+  --print             print the programs and do nothing else
+)";
+
+constexpr unsigned kSecondsPerTrial = 20;
+constexpr auto kShrinkingTime = std::chrono::seconds(30);
+
+struct Request {
+  uint64_t first = 1;
+  uint64_t count = 1000;
+  uint64_t jobs = 1;
+  uint64_t validateEvery = 200;
+  std::vector<std::string> flagSets;
+  std::filesystem::path folder = "random-failures";
+  bool everyPass = false;
+  bool print = false;
+};
+
+Request parseRequest(std::span<char*> arguments) {
+  Request request;
+  const std::map<std::string, uint64_t*> numbers = {{"--first", &request.first},
+                                                    {"--count", &request.count},
+                                                    {"--jobs", &request.jobs},
+                                                    {"--validate-every", &request.validateEvery}};
+  for (const std::string argument : arguments) {
+    const std::string name = argument.substr(0, argument.find('='));
+    const std::string value = argument.substr(std::min(argument.size(), name.size() + 1));
+    if (numbers.contains(name) && !value.empty() && value.find_first_not_of("0123456789") == std::string::npos) {
+      *numbers.at(name) = std::stoull(value);
+    } else if (name == "--flags") {
+      request.flagSets.push_back(value);
+    } else if (name == "--save") {
+      request.folder = value;
+    } else if (argument == "--every-pass") {
+      request.everyPass = true;
+    } else if (argument == "--print") {
+      request.print = true;
+    } else {
+      throw std::invalid_argument(fmt::format("cannot use {}\n{}", argument, kUsage));
+    }
+  }
+  return request;
+}
+
+class Soak {
+ public:
+  explicit Soak(const Request& request) : request_(request) {}
+
+  bool run() {
+    std::atomic<uint64_t> next = 0;
+    const auto work = [&] {
+      for (uint64_t at = 0; (at = next++) < request_.count;) {
+        tryProgram(request_.first + at);
+        if (at % 1000 == 999) fmt::print(stderr, "{} programs\n", at + 1);
+      }
+    };
+    std::vector<std::thread> others;
+    while (others.size() + 1 < request_.jobs) others.emplace_back(work);
+    work();
+    for (std::thread& thread : others) thread.join();
+    printSummary();
+    return failedPrograms_ == 0;
+  }
+
+ private:
+  struct Firing {
+    uint64_t ran = 0;
+    uint64_t fired = 0;
+  };
+
+  static std::string failureOf(const Program& program, const std::string& flags, bool useValidator) {
+    const Isolated result =
+        isolate([&] { return Trials(assemblyOf(program), useValidator).run(flags).failure; }, kSecondsPerTrial);
+    return result.failure + result.output;
+  }
+
+  /// One process for all the flag sets. It answers with a line for each pass, or fails.
+  void tryProgram(uint64_t seed) {
+    const Program program = generateProgram(seed);
+    std::vector<std::string> flagSets =
+        request_.flagSets.empty() ? flagSetsFor(seed, request_.everyPass) : request_.flagSets;
+    for (std::string& flags : flagSets) flags += program.needsStrictFloat ? " --strict-fp" : "";
+    const bool useValidator = request_.validateEvery != 0 && seed % request_.validateEvery == 0;
+    const Isolated result = isolate(
+        [&] {
+          const std::string assembly = assemblyOf(program);
+          Trials trials(assembly, useValidator);
+          std::map<std::string, bool> passes;
+          std::string report;
+          for (size_t at = 0; at < flagSets.size(); ++at) {
+            const Outcome outcome = trials.run(flagSets[at]);
+            if (!outcome.failure.empty()) report += fmt::format("{} {}\n", kFailed, at);
+            for (const auto& [name, changed] : outcome.passes) passes[name] |= changed;
+          }
+          for (const auto& [name, changed] : passes) report += fmt::format("{} {:d}\n", name, changed);
+          return report;
+        },
+        3 * kSecondsPerTrial);
+
+    std::vector<std::string> suspects = result.failure.empty() ? std::vector<std::string>() : flagSets;
+    {
+      const std::lock_guard lock(mutex_);
+      std::istringstream lines(result.output);
+      size_t number = 0;
+      for (std::string name; lines >> name >> number;) {
+        if (name == kFailed) {
+          suspects.push_back(flagSets[number]);
+          continue;
+        }
+        ++firings_[name].ran;
+        firings_[name].fired += number;
+      }
+      failedPrograms_ += suspects.empty() ? 0 : 1;
+    }
+    if (!result.failure.empty()) fmt::print(stderr, "seed {}: {}\n", seed, result.failure);
+    for (const std::string& flags : suspects) {
+      const std::string failure = failureOf(program, flags, useValidator);
+      if (!failure.empty() && isFirstOfItsKind(failure)) shrinkAndSave(seed, flags, failure);
+    }
+  }
+
+  bool isFirstOfItsKind(const std::string& failure) {
+    const std::lock_guard lock(mutex_);
+    return ++failures_[signatureOf(failure)] == 1;
+  }
+
+  void shrinkAndSave(uint64_t seed, std::string flags, std::string failure) const {
+    Program program = generateProgram(seed);
+    const bool useValidator = failure.starts_with("invalid");
+    const auto deadline = std::chrono::steady_clock::now() + kShrinkingTime;
+    const auto failsWith = [&](const std::string& tried) {
+      if (std::chrono::steady_clock::now() > deadline) return false;
+      const std::string found = failureOf(program, tried, useValidator);
+      const bool isSame = signatureOf(found) == signatureOf(failure);
+      if (isSame) failure = found;
+      return isSame;
+    };
+    for (const std::string& flag : test::splitFlags(flags)) {
+      const size_t at = (" " + flags + " ").find(" " + flag + " ");
+      const std::string fewer = std::string(flags).erase(at, flag.size() + 1);
+      if (flag != "--strict-fp" && failsWith(fewer)) flags = fewer;
+    }
+    shrink(program, [&] { return failsWith(flags); });
+
+    const std::string firstLine = failure.substr(0, failure.find('\n'));
+    const std::filesystem::path path =
+        request_.folder / fmt::format("seed-{}-{:04x}.spvasm", seed, std::hash<std::string>()(flags) & 0xffff);
+    test::writeFile(path, fmt::format("{}; FLAGS: {}\n; {}\n", assemblyOf(program), flags, firstLine));
+    fmt::print(stderr, "{}: {}\n  {}\n", path.string(), flags, firstLine);
+  }
+
+  void printSummary() const {
+    fmt::print("{:<44}{:>9}{:>9}\n", "pass", "programs", "changed");
+    for (const auto& [name, firing] : firings_) {
+      const double share = static_cast<double>(firing.fired) / static_cast<double>(firing.ran);
+      fmt::print("{:<44}{:>9}{:>8.1f}%\n", name, firing.ran, 100 * share);
+    }
+    for (const auto& [signature, count] : failures_) fmt::print("{} x {}\n", count, signature);
+    fmt::print("programs: {} passed, {} failed\n", request_.count - failedPrograms_, failedPrograms_);
+  }
+
+  static constexpr std::string_view kFailed = "FAILED";
+
+  const Request& request_;
+  std::mutex mutex_;
+  std::map<std::string, Firing> firings_;
+  std::map<std::string, uint64_t> failures_;
+  uint64_t failedPrograms_ = 0;
+};
+
+}  // namespace
+}  // namespace sprv::random
+
+int main(int argc, char** argv) {
+  using namespace sprv::random;
+  try {
+    const Request request = parseRequest(std::span(argv, argc).subspan(1));
+    if (!request.print) return Soak(request).run() ? 0 : 1;
+    for (uint64_t at = 0; at < request.count; ++at) fmt::print("{}", assemblyOf(generateProgram(request.first + at)));
+    return 0;
+  } catch (const std::exception& error) {
+    fmt::print(stderr, "sprv-random: {}\n", error.what());
+    return 2;
+  }
+}

@@ -1,0 +1,28 @@
+random_programs = declare_dependency(
+  link_with: static_library('random-programs',
+    files(
+      'generate_arithmetic.cpp',
+      'generate_expressions.cpp',
+      'generate_loops.cpp',
+      'generate_places.cpp',
+      'generate_program.cpp',
+      'generate_statements.cpp',
+      'module_text.cpp',
+      'print_expressions.cpp',
+      'print_statements.cpp',
+      'program.cpp',
+      'shrink.cpp',
+    ),
+    dependencies: test_support,
+    build_by_default: false,
+  ),
+)
+
+unit_test_sources += files('generator_test.cpp')
+unit_test_dependencies += random_programs
+
+sprv_random = executable('sprv-random', files('flag_sets.cpp', 'isolate.cpp', 'main.cpp', 'trial.cpp'),
+  dependencies: [random_programs, test_support, dependency('threads')],
+  build_by_default: false,
+)
+test('random-programs', sprv_random, args: ['--count=150', '--validate-every=25'], timeout: 900)

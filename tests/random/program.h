@@ -1,0 +1,146 @@
+// A random compute shader as a syntax tree, which can be printed as SPIR-V assembly and made smaller.
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace sprv::random {
+
+struct Type {
+  enum Kind : uint8_t { Void, Bool, Int, Float, Vector, Array, Struct };
+
+  Kind kind = Void;
+  uint32_t width = 0;
+  bool isSigned = false;
+  const Type* element = nullptr;
+  uint32_t count = 1;
+  std::vector<const Type*> members = {};
+
+  bool operator==(const Type&) const = default;
+  bool isAggregate() const { return kind == Array || kind == Struct; }
+  bool isComposite() const { return isAggregate() || kind == Vector; }
+  const Type* scalar() const { return kind == Vector ? element : this; }
+  const Type* member(uint64_t at) const { return kind == Struct ? members[at] : element; }
+  bool holds(Kind scalarKind) const;
+  /// In a buffer, where everything but a scalar is aligned to 16 bytes or more.
+  uint32_t alignment() const;
+  uint32_t size() const;
+  uint32_t stride() const;
+  uint32_t offsetOf(size_t at) const;
+};
+
+enum class Storage : uint8_t {
+  Function,
+  /// A local that is printed in SSA form, with phis.
+  Register,
+  ValueParameter,
+  PointerParameter,
+  Private,
+  /// An array with one element for each invocation.
+  Workgroup,
+  /// These three are members of a block.
+  Buffer,
+  Uniform,
+  PushConstant,
+  SpecConstant,
+  InvocationIndex,
+};
+
+struct Variable {
+  std::string name;
+  const Type* type;
+  Storage storage;
+  uint32_t binding = 0;
+  /// In its block, or the specialization id.
+  uint32_t offset = 0;
+  /// Private variables and specialization constants start with a constant made from this.
+  uint64_t initialBits = 0;
+  /// One copy for all invocations, where other writable variables have one for each.
+  bool isShared = false;
+};
+
+struct Function;
+
+enum class LoopForm : uint8_t { TestInHeader, TestAfterHeader, DoWhile, SingleBlock, Endless };
+
+struct Node {
+  enum Kind : uint8_t {
+    // Expressions.
+    Constant,   ///< literals: the bits of each scalar, repeated as often as needed
+    Load,       ///< variable; children: indices
+    Address,    ///< the same
+    Operation,  ///< text: opcode; children: id operands; literals: those that follow
+    Choice,     ///< children: condition and two values, of which only one is evaluated
+    Call,       ///< callee; children: arguments
+    // Statements. An expression is one too.
+    Block,
+    Declare,  ///< variable; children: its first value
+    Store,    ///< children: address, value
+    If,       ///< children: condition, two blocks; text: hint
+    Switch,   ///< children: selector, cases
+    Case,     ///< a block; literals: its labels, none for the default; it falls through unless it breaks
+    Loop,     ///< children: condition, body, continue block; text: hint
+    Break,
+    BreakLoop,
+    Continue,
+    Return,  ///< children: the value, if any
+  };
+
+  Kind kind = Block;
+  const Type* type = nullptr;
+  std::vector<Node> children = {};
+  std::string_view text = {};
+  std::vector<uint64_t> literals = {};
+  const Variable* variable = nullptr;
+  const Function* callee = nullptr;
+  LoopForm form = LoopForm::TestInHeader;
+  /// Load, Address: through the second variable of an aliased buffer, or the next invocation's Workgroup element.
+  /// If: branch straight to the target of a lone jump. Declare: use an initializer. Operation: NoContraction.
+  bool variant = false;
+  /// Behaviour is defined only while this node stays, as with the mask on an index. Its children may change.
+  bool pinned = false;
+
+  bool isExpression() const { return kind < Block; }
+  /// Whether this node or one below it satisfies `predicate`.
+  bool any(const std::function<bool(const Node&)>& predicate) const;
+};
+
+struct Function {
+  std::string name;
+  const Type* result;
+  std::string_view control = "None";
+  std::vector<const Variable*> parameters = {};
+  Node body = {};
+  /// Roughly how many statements one call executes.
+  uint64_t cost = 0;
+};
+
+/// It is meant for a dispatch of one workgroup.
+struct Program {
+  uint32_t minorVersion = 3;
+  uint32_t invocations = 1;
+  /// Floats are not kept to small whole numbers, so only --strict-fp leaves the results as they are.
+  bool needsStrictFloat = false;
+  bool hasAliasedBuffer = false;
+  bool hasSourceLines = false;
+  std::deque<Type> types;
+  std::deque<Variable> variables;
+  /// The entry point is last.
+  std::deque<Function> functions;
+
+  const Type* intern(const Type& type);
+};
+
+/// The program terminates, and its behaviour is defined for all inputs.
+Program generateProgram(uint64_t seed);
+
+std::string assemblyOf(const Program& program);
+
+/// Removes from `program` all that it can while `stillFails` holds. Behaviour stays defined.
+void shrink(Program& program, const std::function<bool()>& stillFails);
+
+}  // namespace sprv::random

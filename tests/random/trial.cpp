@@ -1,0 +1,92 @@
+#include "random/trial.h"
+
+#include <algorithm>
+#include <cctype>
+#include <stdexcept>
+
+#include "sprv/execute.h"
+#include "sprv/optimize.h"
+#include "support/spirv.h"
+
+namespace sprv::random {
+namespace {
+
+class PassRecorder : public PassObserver {
+ public:
+  explicit PassRecorder(Outcome& outcome) : outcome_(outcome) {}
+  void afterPass(const Pass& pass, const Module& /*module*/, bool changed) override {
+    outcome_.passes[pass.name] |= changed;
+  }
+
+ private:
+  Outcome& outcome_;
+};
+
+void require(bool holds, const std::string& failure) {
+  if (!holds) throw std::runtime_error(failure);
+}
+
+void requireValid(std::span<const uint32_t> words, const std::string& what) {
+  const std::string errors = test::validationErrors(words, "--target-env vulkan1.3");
+  require(errors.empty(), what + ": " + errors);
+}
+
+bool isPipelineAlone(const std::string& flags) {
+  std::vector<std::string> words = test::splitFlags(flags);
+  std::erase(words, "--strict-fp");
+  return words.size() == 1 && words[0].starts_with("-O");
+}
+
+}  // namespace
+
+Outcome Trials::run(const std::string& flags) {
+  Outcome outcome;
+  try {
+    check(flags, outcome);
+  } catch (const std::runtime_error& error) {
+    outcome.failure = error.what();
+  }
+  return outcome;
+}
+
+void Trials::check(const std::string& flags, Outcome& outcome) {
+  if (input_.empty()) {
+    input_ = test::wordsOf(assembly_);
+    if (useValidator_) requireValid(input_, "invalid input");
+  }
+  Options options;
+  Diagnostics diagnostics;
+  const bool parsed = parseFlags(test::splitFlags(flags), options, diagnostics);
+  require(parsed, "bad flags: " + test::describeAll(diagnostics));
+  options.settings.verifyEachPass = true;
+  PassRecorder recorder(outcome);
+  const Result result = optimize(input_, options, &recorder);
+  require(result.status == Status::Optimized, "not optimized: " + test::describeAll(result.diagnostics));
+  require(result.summary.converged, "no convergence: the round limit was reached");
+  if (std::find(goodOutputs_.begin(), goodOutputs_.end(), result.words) != goodOutputs_.end()) return;
+
+  if (useValidator_) requireValid(result.words, "invalid output");
+  const Comparison comparison = verifyPipeline(input_, result.words, options.pipeline, options.settings,
+                                               {.strictFloat = options.settings.strictFloat, .runs = 3});
+  require(comparison.verdict != Verdict::Different, "different after " + comparison.pass + ": " + comparison.message);
+  require(comparison.verdict == Verdict::Same, "cannot run: " + comparison.message);
+  if (isPipelineAlone(flags)) {
+    const Result again = optimize(result.words, options);
+    require(again.status == Status::Optimized, "output not optimized: " + test::describeAll(again.diagnostics));
+    require(again.words.size() >= result.words.size(), "unsettled: a second run makes the output smaller");
+  }
+  goodOutputs_.push_back(result.words);
+}
+
+std::string signatureOf(const std::string& failure) {
+  std::string signature = failure.substr(0, failure.find(failure.starts_with("different") ? ':' : '\n'));
+  std::string plain;
+  bool isInId = false;
+  for (const unsigned char letter : signature) {
+    isInId = letter == '%' || (isInId && (std::isalnum(letter) || letter == '_'));
+    if (!isInId && !std::isdigit(letter)) plain += static_cast<char>(letter);
+  }
+  return plain;
+}
+
+}  // namespace sprv::random

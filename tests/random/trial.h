@@ -1,0 +1,41 @@
+// One program under one set of flags, and all that is checked about the outcome.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace sprv::random {
+
+/// The flags to try on a program: the pipelines, the loop passes, passes alone and a random order. Unless `everyPass`,
+/// the passes alone are a few that depend on the seed.
+std::vector<std::string> flagSetsFor(uint64_t seed, bool everyPass);
+
+struct Outcome {
+  /// Empty if all is well. It starts with the kind of fault, up to a colon.
+  std::string failure;
+  /// The passes that ran, and whether they changed anything.
+  std::map<std::string, bool> passes;
+};
+
+/// Runs the trials of one program, and executes no output twice.
+class Trials {
+ public:
+  Trials(const std::string& assembly, bool useValidator) : assembly_(assembly), useValidator_(useValidator) {}
+  Outcome run(const std::string& flags);
+
+ private:
+  void check(const std::string& flags, Outcome& outcome);
+
+  const std::string& assembly_;
+  bool useValidator_;
+  std::vector<uint32_t> input_;
+  std::vector<std::vector<uint32_t>> goodOutputs_;
+};
+
+/// A failure without its numbers and ids, so that two reports of one fault are likely to be equal.
+std::string signatureOf(const std::string& failure);
+
+}  // namespace sprv::random

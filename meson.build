@@ -2,13 +2,43 @@ project('sprv', 'cpp',
   version: '0.1.0',
   license: 'Apache-2.0',
   meson_version: '>=1.0',
-  default_options: ['cpp_std=c++20', 'buildtype=release', 'warning_level=2', 'b_ndebug=if-release'],
+  default_options: [
+    'cpp_std=c++20',
+    'buildtype=release',
+    'warning_level=2',
+    'b_ndebug=if-release',
+    'pkgconfig.relocatable=true',
+  ],
 )
 
-python = import('python').find_installation()
-fmt = dependency('fmt')
-headers = dependency('SPIRV-Headers')
-grammar_folder = headers.get_variable(pkgconfig: 'includedir') / 'spirv' / 'unified1'
+cpp = meson.get_compiler('cpp')
+fs = import('fs')
+python = find_program('python3')
+
+fmt = dependency('fmt', version: '>=9')
+if get_option('fmt_header_only')
+  fmt = declare_dependency(
+    include_directories: include_directories(fmt.get_variable('includedir')),
+    compile_args: '-DFMT_HEADER_ONLY',
+  )
+endif
+
+grammar_folder = dependency('SPIRV-Headers').get_variable('includedir') / 'spirv' / 'unified1'
+# SPIRV-Headers.pc gives one version for every release, so look for something that came with this one.
+if not fs.read(grammar_folder / 'spirv.core.grammar.json').contains('SPV_EXT_descriptor_heap')
+  warning('The SPIR-V grammar in', grammar_folder, 'is older than Vulkan SDK 1.4.341. Modules that use what it lacks',
+    'will be passed through unoptimized. For a current one, configure with --force-fallback-for=SPIRV-Headers.')
+endif
+
+# One compilation serves both libraries: the static one must lose no speed to the shared one, and link without LTO.
+add_project_arguments(cpp.get_supported_arguments('-fno-semantic-interposition', '/utf-8'), language: 'cpp')
+uses_lto = cpp.get_argument_syntax() == 'gcc' and get_option('b_lto')
+if uses_lto
+  add_project_arguments(cpp.get_supported_arguments('-ffat-lto-objects'), language: 'cpp')
+endif
+if get_option('fuzzers')
+  add_project_arguments('-fsanitize=fuzzer-no-link', language: 'cpp')
+endif
 
 subdir('include/sprv')
 
@@ -17,18 +47,26 @@ subdir('lib')
 subdir('passes')
 
 private_includes = include_directories('include', 'lib', 'passes')
-sprv_library = static_library('sprv', sprv_sources,
+sprv_libraries = both_libraries('sprv', sprv_sources,
   include_directories: private_includes,
   dependencies: fmt,
+  version: meson.project_version(),
+  soversion: '0.1',
+  install: true,
 )
-sprv_internal = declare_dependency(
-  sources: generated_grammar,
-  include_directories: private_includes,
-  link_with: sprv_library,
-  dependencies: fmt,
-)
+sprv_library = sprv_libraries.get_static_lib()
+
+# For embedders, and for the code of this project that may include its private headers.
+sprv_dep = declare_dependency(sources: generated_grammar[0], include_directories: 'include', link_with: sprv_library)
+sprv_internal = declare_dependency(include_directories: private_includes, dependencies: [sprv_dep, fmt])
+meson.override_dependency('sprv', sprv_dep)
 
 subdir('bin')
+subdir('packaging')
 
-catch2 = dependency('catch2-with-main', version: '>=3', required: get_option('tests'))
+catch2 = dependency('catch2-with-main',
+  version: '>=3',
+  required: get_option('tests').disable_auto_if(meson.is_subproject()),
+  default_options: ['tests=false', 'werror=false'],
+)
 subdir('tests', if_found: catch2)

@@ -22,6 +22,7 @@ foreach folder : [
     test(area,
       executable('test-' + area, unit_test_sources,
         dependencies: [test_support, catch2, unit_test_dependencies],
+        override_options: ['optimization=0'],
         build_by_default: false,
       ),
       depends: get_variable('sprv_opt', []),

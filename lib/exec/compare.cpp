@@ -1,0 +1,180 @@
+// compareModules: chooses scenarios, runs both modules in each, and reaches a verdict.
+#include <algorithm>
+
+#include "exec/difference.h"
+#include "exec/specialization.h"
+#include "spirv/grammar.h"
+#include "sprv/binary.h"
+#include "sprv/execute.h"
+
+namespace sprv {
+namespace exec {
+namespace {
+
+/// Scenarios in which the original shows nothing are made up for, up to this many times the number asked for.
+constexpr uint32_t kAttemptsPerRun = 6;
+/// The other module is taken not to terminate once it has run this many times longer than the original.
+constexpr uint64_t kEndlessFactor = 16;
+
+std::unique_ptr<Module> read(std::span<const uint32_t> words, std::string_view which) {
+  Diagnostics diagnostics;
+  std::unique_ptr<Module> module =
+      readModule(words, diagnostics, {.maxIdBound = UINT32_MAX, .beforeLegalization = true});
+  if (!module) fail("cannot read the {} module: {}", which, diagnostics.empty() ? "" : diagnostics.back().message);
+  return module;
+}
+
+std::string describeWorkgroup(const Machine& machine) {
+  const std::array<uint32_t, 3>& size = machine.program.workgroupSize();
+  return fmt::format("{} x {} x {}", size[0], size[1], size[2]);
+}
+
+class EntryPointComparison {
+ public:
+  EntryPointComparison(const Module& original, const EntryPoint& first, const Module& other, const EntryPoint& second,
+                       const CompareOptions& options)
+      : original_(original),
+        other_(other),
+        first_(first),
+        second_(second),
+        options_(options),
+        originalConstants_(findSpecConstants(original)),
+        otherConstants_(findSpecConstants(other)) {}
+
+  Comparison run() {
+    const uint64_t runs = std::max(options_.runs, 1U);
+    for (uint64_t attempt = 0; attempt < runs * kAttemptsPerRun && fruitfulRuns_ < runs; ++attempt) {
+      if (stepCount_ / (fruitfulRuns_ == 0 ? 2 * runs : runs) > options_.stepLimit) break;
+      const Scenario scenario = makeScenario(options_.seed + attempt);
+      try {
+        const std::string difference = compareIn(scenario);
+        if (!difference.empty())
+          return {Verdict::Different, fmt::format("{} ({})", difference, describe(scenario)), {}, agreeing_};
+      } catch (const Failure& failure) {
+        if (reason_.empty()) reason_ = failure.what();
+      }
+    }
+    if (fruitfulRuns_ > 0 || discarded_ > 0) return {Verdict::Same, {}, {}, agreeing_ + discarded_};
+    if (reason_.empty()) reason_ = "it wrote no defined output for any of the inputs that were tried";
+    return {Verdict::CannotRun, reason_};
+  }
+
+ private:
+  Scenario makeScenario(uint64_t seed) const {
+    Scenario scenario;
+    scenario.seed = seed;
+    scenario.strictFloat = options_.strictFloat;
+    scenario.stepLimit = options_.stepLimit;
+    const Flavour flavour = scenario.flavour();
+    if (flavour == Flavour::Small) scenario.workgroups[0] = 2;
+    if (flavour == Flavour::Mixed) scenario.workgroups[seed / 4 % 3] = 2;
+    if (flavour == Flavour::Edges && !original_.hasCapability(Capability::CooperativeMatrixKHR))
+      scenario.subgroupSize = 8;
+    scenario.aliasesBuffers = flavour == Flavour::Edges;
+    const bool varies = flavour == Flavour::Mixed || flavour == Flavour::Edges;
+    scenario.specialization = chooseSpecialization(originalConstants_, otherConstants_, varies ? seed + 3 : 0);
+    // Later values override earlier ones.
+    scenario.specialization.insert(scenario.specialization.end(), options_.specialization.begin(),
+                                   options_.specialization.end());
+    return scenario;
+  }
+
+  std::string describe(const Scenario& scenario) const {
+    std::map<uint32_t, uint64_t> values;
+    for (const SpecializationValue& value : scenario.specialization) values[value.id] = value.bits;
+    std::string text = fmt::format("seed {}", scenario.seed);
+    for (const auto& [id, constant] : originalConstants_) {
+      const auto value = values.find(id);
+      if (value == values.end() || value->second == constant.defaults.back()) continue;
+      text += fmt::format(", specialization constant {} = {:#x}", id, value->second);
+    }
+    for (const SpecializationValue& changed : changedDefaults(originalConstants_, otherConstants_)) {
+      if (!values.contains(changed.id))
+        text += fmt::format(", specialization constant {} has another default", changed.id);
+    }
+    return text;
+  }
+
+  /// Returns the difference, if there is one.
+  std::string compareIn(const Scenario& scenario) {
+    const std::unique_ptr<Machine> before = runOriginal(original_, first_, scenario, stepCount_);
+    const bool isCompute = first_.model == ExecutionModel::GLCompute;
+    if (isCompute && isUndefined(before->memory.spoilage()) && hasOutputs(*before)) return {};
+    Machine after(other_, second_, scenario, before.get());
+    const uint64_t allowance = before->stepCount() * kEndlessFactor + options_.stepLimit / kEndlessFactor;
+    try {
+      after.run(std::min(allowance, options_.stepLimit + 2 * before->stepCount()));
+    } catch (const StepLimitReached&) {
+      const bool pathsAreCertain = before->memory.spoilage() == 0 && !(after.memory.spoilage() > 0);
+      if (after.stepCount() <= allowance || !pathsAreCertain) throw;
+      return fmt::format("it finished in {} steps and now does not in {}", before->stepCount(), allowance);
+    } catch (const Failure& failure) {
+      fail("in the second module, {}", failure.what());
+    }
+    if (before->program.workgroupSize() != after.program.workgroupSize()) {
+      return fmt::format("the workgroup size was {} and is now {}", describeWorkgroup(*before),
+                         describeWorkgroup(after));
+    }
+    const Findings findings = compareRuns(*before, after);
+    agreeing_ += findings.agreeing;
+    discarded_ += findings.discarded;
+    if (findings.agreeing > 0 || !hasOutputs(*before)) ++fruitfulRuns_;
+    return findings.difference;
+  }
+
+  const Module& original_;
+  const Module& other_;
+  const EntryPoint& first_;
+  const EntryPoint& second_;
+  const CompareOptions& options_;
+  SpecConstants originalConstants_;
+  SpecConstants otherConstants_;
+  uint64_t stepCount_ = 0;
+  uint64_t fruitfulRuns_ = 0;
+  uint64_t agreeing_ = 0;
+  uint64_t discarded_ = 0;
+  std::string reason_;
+};
+
+Comparison compare(const Module& original, const Module& other, const CompareOptions& options) {
+  if (original.entryPoints.empty()) return {Verdict::CannotRun, "the module has no entry point"};
+  Comparison total{Verdict::Same, {}};
+  for (const EntryPoint& first : original.entryPoints) {
+    const auto second = std::find_if(
+        other.entryPoints.begin(), other.entryPoints.end(),
+        [&](const EntryPoint& candidate) { return candidate.name == first.name && candidate.model == first.model; });
+    if (second == other.entryPoints.end()) {
+      return {Verdict::Different,
+              fmt::format("the {} entry point '{}' is missing",
+                          grammar::nameOf("ExecutionModel", static_cast<uint32_t>(first.model)), first.name)};
+    }
+    Comparison result = EntryPointComparison(original, first, other, *second, options).run();
+    if (original.entryPoints.size() > 1)
+      result.message = fmt::format("entry point '{}': {}", first.name, result.message);
+    if (result.verdict == Verdict::Different) return result;
+    result.comparedValues += total.comparedValues;
+    if (total.verdict == Verdict::Same) total = result;
+    total.comparedValues = result.comparedValues;
+  }
+  if (total.verdict == Verdict::Same) {
+    total.message = total.comparedValues == 0 ? "neither module writes any output"
+                                              : fmt::format("{} output values agree", total.comparedValues);
+  }
+  return total;
+}
+
+}  // namespace
+}  // namespace exec
+
+Comparison compareModules(std::span<const uint32_t> original, std::span<const uint32_t> other,
+                          const CompareOptions& options) {
+  Comparison result;
+  Diagnostics diagnostics;
+  const bool ran = guarded(diagnostics, [&] {
+    const std::unique_ptr<Module> first = exec::read(original, "first");
+    result = exec::compare(*first, *exec::read(other, "second"), options);
+  });
+  return ran ? result : Comparison{Verdict::CannotRun, diagnostics.back().message};
+}
+
+}  // namespace sprv

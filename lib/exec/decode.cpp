@@ -1,0 +1,116 @@
+// The part of Program that turns functions into steps.
+#include "exec/memory.h"
+#include "exec/program.h"
+#include "spirv/grammar.h"
+#include "sprv/control_flow.h"
+#include "support/error.h"
+
+namespace sprv::exec {
+namespace {
+
+bool isNonSemantic(const Inst* inst) {
+  if (!inst->is(Op::ExtInst)) return false;
+  return grammar::decodeString(inst->operand(0)->literals()).starts_with("NonSemantic.");
+}
+
+bool isPointerChain(Op op) { return op == Op::PtrAccessChain || op == Op::InBoundsPtrAccessChain; }
+
+}  // namespace
+
+const Slot& Step::missingOperand() const { fail("{} lacks an operand", grammar::nameOf(op)); }
+
+Slot& Program::slotOf(const Inst* value, Memory& memory) {
+  Slot& slot = value->isLocal() ? locals_.try_emplace(&value->function(), value->function()).first->second[value]
+                                : globals_[value->index()];
+  if (slot.cells) return slot;
+  if (value->is(Op::Variable)) {
+    slot = slotFor(value->type(), false);
+    slot.first(0) = memory.declare(value, slot.pointee);
+  } else if (value->isLocal()) {
+    slot = slotFor(value->type(), true);
+  } else {
+    constant(value);
+  }
+  return slot;
+}
+
+/// A pointer's type does not tell how the matrices behind it are laid out; the chain that made it does.
+const Shape* Program::chainPointee(const Step& step) {
+  const Shape* shape = step[0].pointee;
+  for (size_t at = isPointerChain(step.op) ? 2 : 1; shape && at < step.operands.size(); ++at) {
+    shape = shape->part(shape->element ? 0 : evaluate(step.inst->operand(static_cast<uint32_t>(at)))).shape;
+  }
+  return shape;
+}
+
+Step Program::decodeInst(const Inst* inst, Memory& memory) {
+  Step step;
+  step.op = inst->op();
+  step.inst = inst;
+  step.literals = inst->literals();
+  step.operands.reserve(inst->operandCount());
+  for (const Inst* operand : inst->operands()) {
+    if (operand->type() && !operand->is(Op::Function)) step.operands.push_back(slotOf(operand, memory));
+  }
+  if (!inst->type()) return step;
+  Slot& result = slotOf(inst, memory);
+  if (inst->isAccessChain() || isPointerChain(step.op) || inst->is(Op::CopyObject)) result.pointee = chainPointee(step);
+  step.result = result;
+  return step;
+}
+
+void Program::decodeFunction(const Function& function, Memory& memory) {
+  if (!function.entry()) fail("it calls a function that it does not define");
+  const BlockOrder& order = function.analysis<BlockOrder>();
+  BlockMap<uint32_t> starts(function);
+  // Phis read their operands all at once, so each edge fills a place of waiting from which the phi then copies.
+  InstMap<Slot> waiting(function);
+  std::vector<size_t> terminators;
+  for (const Block* block : order) {
+    starts[block] = static_cast<uint32_t>(steps_.size());
+    for (const Inst* inst : *block) {
+      if (inst->is(Op::Phi)) {
+        Step& step = steps_.emplace_back();
+        step.op = Op::CopyObject;
+        step.inst = inst;
+        step.result = slotOf(inst, memory);
+        step.operands = {waiting[inst] = slotFor(inst->type(), true)};
+      } else if (!isNonSemantic(inst)) {
+        steps_.push_back(decodeInst(inst, memory));
+      }
+    }
+    terminators.push_back(steps_.size() - 1);
+  }
+  for (const size_t at : terminators) {
+    for (const Edge& edge : steps_[at].inst->block()->successors()) {
+      Jump& jump = steps_[at].jumps.emplace_back();
+      jump.target = starts[edge.block];
+      for (const Inst* phi : edge.block->phis()) {
+        jump.copies.push_back({waiting[phi], slotOf(phi->operand(edge.index), memory)});
+      }
+    }
+  }
+}
+
+void Program::decode(Memory& memory) {
+  // An output with an initializer is written even if no instruction names it.
+  for (const Inst* variable : entryPoint_.interfaceVariables) {
+    if (variable->initializer()) slotOf(variable, memory);
+  }
+  steps_.reserve(entryPoint_.function->size());
+  std::unordered_map<const Function*, uint32_t> starts = {{entryPoint_.function, 0}};
+  decodeFunction(*entryPoint_.function, memory);
+  for (size_t at = 0; at < steps_.size(); ++at) {
+    if (steps_[at].op != Op::FunctionCall) continue;
+    const Function* callee = steps_[at].inst->callee();
+    const auto [start, isNew] = starts.try_emplace(callee, static_cast<uint32_t>(steps_.size()));
+    if (isNew) decodeFunction(*callee, memory);
+    Jump jump{start->second, {}};
+    for (const Inst* parameter : callee->parameters()) {
+      jump.copies.push_back({slotOf(parameter, memory), steps_[at][jump.copies.size()]});
+    }
+    steps_[at].jumps.push_back(std::move(jump));
+  }
+}
+
+}  // namespace sprv::exec

@@ -1,0 +1,159 @@
+#include "exec/difference.h"
+
+#include <algorithm>
+
+#include "exec/stage_interface.h"
+
+namespace sprv::exec {
+namespace {
+
+/// The bounds are estimates to first order, so they are taken this many times.
+constexpr double kSafetyFactor = 2;
+
+enum class Match : uint8_t { Agrees, Unknown, Differs };
+
+/// One module's value of an output, and the error of the path that led there.
+struct Observed {
+  Cell cell;
+  double pathError;
+
+  double error() const { return pathError != 0 ? pathError : cell.error; }
+};
+
+Match match(Observed first, Observed second, Scalar scalar, bool keepsSpecials) {
+  const double errors = first.error() + second.error();
+  if (isUndefined(first.error()) || isUndefined(first.cell.error)) return Match::Unknown;
+  if (first.error() == kUnstable || second.error() == kUnstable) {
+    return first.cell.bits == second.cell.bits && !isUndefined(second.cell.error) ? Match::Agrees : Match::Unknown;
+  }
+  if (isUndefined(errors)) return Match::Differs;
+  if (first.cell.bits == second.cell.bits) return Match::Agrees;
+  if (!scalar.isFloat() && errors == 0) return Match::Differs;
+  if (scalar.width < 16) return Match::Unknown;
+  const double a = FloatFormat::of(scalar).decode(first.cell.bits);
+  const double b = FloatFormat::of(scalar).decode(second.cell.bits);
+  if (std::isnan(a) && std::isnan(b)) return Match::Agrees;
+  if (keepsSpecials && errors == 0) return Match::Differs;
+  if (std::isnan(a) && !keepsSpecials) return Match::Unknown;
+  return std::abs(a - b) <= kSafetyFactor * errors ? Match::Agrees : Match::Differs;
+}
+
+std::string describe(Observed observed, Scalar scalar) {
+  const uint64_t bits = observed.cell.bits;
+  if (isUndefined(observed.error())) return "undefined";
+  if (scalar.kind == Scalar::Signed) return fmt::format("{}", signExtend(bits, scalar.width));
+  if (!scalar.isFloat()) return bits < 0x10000 ? fmt::format("{}", bits) : fmt::format("{} ({:#x})", bits, bits);
+  const double value = FloatFormat::of(scalar).decode(bits);
+  return scalar.width == 64 ? fmt::format("{}", value) : fmt::format("{}", static_cast<float>(value));
+}
+
+class RunComparison {
+ public:
+  RunComparison(Machine& original, Machine& other) : original_(original), other_(other) {}
+
+  Findings run() {
+    if (original_.stage() != ExecutionModel::GLCompute) compareInvocations();
+    std::vector<ResourceKey> keys;
+    for (const Machine* machine : {&original_, &other_}) {
+      for (const auto& [key, number] : machine->memory.resources()) keys.push_back(key);
+    }
+    std::sort(keys.begin(), keys.end());
+    keys.erase(std::unique(keys.begin(), keys.end()), keys.end());
+    for (const ResourceKey& key : keys) {
+      if (key.kind != ResourceKey::SharedBlock) compareBuffer(key);
+    }
+    return findings_;
+  }
+
+ private:
+  template <class Place>
+  void check(Observed first, Observed second, Scalar scalar, const Place& place) {
+    const Match result = match(first, second, scalar, original_.keepsSpecials(scalar));
+    if (result == Match::Agrees) ++findings_.agreeing;
+    if (result != Match::Differs || !findings_.difference.empty()) return;
+    findings_.difference =
+        fmt::format("{} was {} and is now {}", place(), describe(first, scalar), describe(second, scalar));
+  }
+
+  void compareInvocations() {
+    const auto expected = findOutputs(original_);
+    const auto actual = findOutputs(other_);
+    for (uint32_t lane = 0; lane < original_.invocations.size(); ++lane) {
+      const Invocation& before = original_.invocations[lane];
+      const Invocation& after = other_.invocations[lane];
+      if (before.pathError == 0 && after.pathError == 0) {
+        if (before.isDiscarded && after.isDiscarded) ++findings_.discarded;
+        if (before.isDiscarded != after.isDiscarded && findings_.difference.empty()) {
+          findings_.difference =
+              fmt::format("{} was {} and is now {}", describeInvocation(original_, lane),
+                          before.isDiscarded ? "discarded" : "kept", after.isDiscarded ? "discarded" : "kept");
+        }
+      }
+      if (before.isDiscarded || after.isDiscarded) continue;
+      for (const auto& output : expected) {
+        const auto found = actual.find(output.first);
+        check({output.second.of(lane), before.pathError},
+              {found == actual.end() ? kUndefinedCell : found->second.of(lane), after.pathError}, output.second.scalar,
+              [&] { return fmt::format("{}, {}", describeInvocation(original_, lane), output.first.describe()); });
+      }
+    }
+  }
+
+  void compareBuffer(const ResourceKey& key) {
+    Buffer& before = *original_.memory.resource(key).buffer;
+    Buffer& after = *other_.memory.resource(key).buffer;
+    const std::vector<uint64_t> first = before.writtenOffsets();
+    const std::vector<uint64_t> second = after.writtenOffsets();
+    std::vector<uint64_t> offsets;
+    std::set_union(first.begin(), first.end(), second.begin(), second.end(), std::back_inserter(offsets));
+    // A stray write may be all that the other module does to this buffer.
+    if (offsets.empty() && isUndefined(after.spoilage()) && before.size() > 0) offsets.push_back(0);
+    uint64_t next = 0;
+    for (const uint64_t offset : offsets) {
+      if (offset < next) continue;
+      Scalar scalar = before.writtenAt(offset);
+      if (scalar.width == 0) scalar = after.writtenAt(offset);
+      if (scalar.width == 0 || scalar.kind == Scalar::Opaque) scalar = {Scalar::Unsigned, 8};
+      next = offset + scalar.bytes();
+      if (!before.holds(offset, scalar) || !after.holds(offset, scalar)) continue;
+      check({before.read(offset, scalar), original_.memory.spoilage()},
+            {after.read(offset, scalar), other_.memory.spoilage()}, scalar,
+            [&] { return fmt::format("{}, offset {}", key.describe(), offset); });
+    }
+  }
+
+  Machine& original_;
+  Machine& other_;
+  Findings findings_;
+};
+
+bool writesOutput(const Step& step) {
+  switch (step.op) {
+    case Op::Kill:
+    case Op::TerminateInvocation:
+    case Op::DemoteToHelperInvocation:
+    case Op::ImageWrite: return true;
+    case Op::Load:
+    case Op::AtomicLoad:
+    case Op::ArrayLength:
+    case Op::FunctionCall:
+    case Op::CooperativeMatrixLoadKHR: return false;
+    default: break;
+  }
+  if (step.result.pointee) return false;  // it only computes a pointer
+  const size_t written = step.op == Op::GlslModf || step.op == Op::GlslFrexp ? 1 : 0;
+  if (written >= step.operands.size() || !step[written].shape->type->isPointer()) return false;
+  const StorageClass storage = step[written].shape->type->storageClass();
+  return storage != StorageClass::Function && storage != StorageClass::Private && storage != StorageClass::Workgroup &&
+         storage != StorageClass::Input;
+}
+
+}  // namespace
+
+Findings compareRuns(Machine& original, Machine& other) { return RunComparison(original, other).run(); }
+
+bool hasOutputs(const Machine& machine) {
+  return std::any_of(machine.program.steps().begin(), machine.program.steps().end(), writesOutput);
+}
+
+}  // namespace sprv::exec

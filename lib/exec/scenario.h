@@ -1,0 +1,40 @@
+// One set of inputs. Both modules of a comparison run in the same scenario.
+#pragma once
+
+#include <array>
+#include <span>
+#include <vector>
+
+#include "exec/cell.h"
+#include "sprv/execute.h"
+
+namespace sprv::exec {
+
+/// What generated values look like. No one kind reaches all the code of real shaders.
+enum class Flavour : uint8_t {
+  Edges,  ///< Zeros, ones, extremes and random bits.
+  Small,  ///< Small positive numbers.
+  Sizes,  ///< All integer parameters are one power of two, so that sizes and strides agree.
+  Mixed,  ///< Both signs and several magnitudes.
+};
+
+/// A parameter is a lone value, and likely to be a size or a mode. Data is an element of a long array.
+enum class Role : uint8_t { Parameter, Data };
+
+struct Scenario {
+  uint64_t seed = 1;
+  bool strictFloat = false;
+  uint64_t stepLimit = kDefaultStepLimit;
+  std::array<uint32_t, 3> workgroups = {1, 1, 1};
+  uint32_t subgroupSize = 32;
+  /// Bind one buffer to all the variables that are decorated Aliased.
+  bool aliasesBuffers = false;
+  std::vector<SpecializationValue> specialization;
+  std::span<const BufferContents> givenBuffers;
+
+  Flavour flavour() const { return static_cast<Flavour>(seed % 4); }
+  /// The bits of the input that `place` identifies.
+  uint64_t generate(uint64_t place, Scalar scalar, Role role) const;
+};
+
+}  // namespace sprv::exec

@@ -1,0 +1,160 @@
+#include "exec/stage_interface.h"
+
+#include "spirv/grammar.h"
+
+namespace sprv::exec {
+namespace {
+
+using Scalars = std::vector<std::pair<InterfaceKey, InterfaceScalar>>;
+
+/// Assigns locations and components to the scalars of one variable.
+class InterfaceWalk {
+ public:
+  InterfaceWalk(const Object& object, Scalars& scalars) : variable_(object.cells), scalars_(scalars) {
+    key_.blendIndex = object.variable->decorationValue(Decoration::Index).value_or(0);
+    applyDecorations(object.variable, kNoMember);
+    visit(*variable_.shape);
+  }
+
+ private:
+  void applyDecorations(const Inst* target, uint32_t member) {
+    if (const auto location = target->decorationValue(Decoration::Location, member)) key_.number = *location;
+    if (const auto builtIn = target->decorationValue(Decoration::BuiltIn, member)) key_ = {true, *builtIn};
+    firstComponent_ = target->decorationValue(Decoration::Component, member).value_or(0);
+    isFlat_ = isFlat_ || target->hasDecoration(Decoration::Flat, member);
+  }
+
+  void visit(const Shape& shape) {
+    if (!shape.isLeaf() && !shape.type->isVector()) {
+      for (uint32_t at = 0; at < shape.partCount(); ++at) {
+        const bool wasFlat = isFlat_;
+        if (!shape.element) applyDecorations(shape.type, at);
+        visit(*shape.part(at).shape);
+        isFlat_ = wasFlat;
+      }
+      return;
+    }
+    if (!key_.isBuiltIn) key_.component = firstComponent_;
+    for (uint32_t at = 0; at < shape.cells; ++at) {
+      if (!key_.isBuiltIn && key_.component >= 4) key_ = {false, key_.number + 1, key_.blendIndex, 0};
+      scalars_.push_back({key_, {variable_, nextCell_++, shape.scalar, isFlat_}});
+      key_.component += !key_.isBuiltIn && shape.scalar.width == 64 ? 2 : 1;
+    }
+    if (!key_.isBuiltIn) ++key_.number;
+  }
+
+  Slot variable_;
+  Scalars& scalars_;
+  InterfaceKey key_;
+  uint32_t firstComponent_ = 0;
+  uint32_t nextCell_ = 0;
+  bool isFlat_ = false;
+};
+
+Scalars scalarsIn(Machine& machine, StorageClass storage) {
+  Scalars scalars;
+  for (const Object& object : machine.memory.objects()) {
+    if (object.cells.cells && object.variable->type()->storageClass() == storage) InterfaceWalk(object, scalars);
+  }
+  return scalars;
+}
+
+uint64_t maskWord(uint64_t mask, uint32_t word) { return word < 2 ? mask >> 32 * word & 0xFFFFFFFF : 0; }
+
+/// The value of an integer built-in that says where an invocation stands.
+std::optional<uint64_t> positionalBuiltIn(const Machine& machine, const InterfaceKey& key, uint32_t lane,
+                                          const std::array<uint32_t, 3>& workgroupId) {
+  const std::array<uint32_t, 3>& size = machine.program.workgroupSize();
+  const std::array<uint32_t, 3> local = {lane % size[0], lane / size[0] % size[1], lane / size[0] / size[1]};
+  const uint32_t axis = key.component % 3;
+  const uint32_t subgroupSize = machine.scenario.subgroupSize;
+  const uint32_t inSubgroup = lane % subgroupSize;
+  const uint64_t below = lowBits(inSubgroup);
+  const uint64_t self = uint64_t{1} << inSubgroup;
+  const uint64_t base = machine.scenario.flavour() == Flavour::Mixed ? 2 : 0;
+  switch (static_cast<BuiltIn>(key.number)) {
+    case BuiltIn::NumWorkgroups: return machine.scenario.workgroups[axis];
+    case BuiltIn::WorkgroupSize: return size[axis];
+    case BuiltIn::WorkgroupId: return workgroupId[axis];
+    case BuiltIn::LocalInvocationId: return local[axis];
+    case BuiltIn::GlobalInvocationId: return workgroupId[axis] * size[axis] + local[axis];
+    case BuiltIn::LocalInvocationIndex: return lane;
+    case BuiltIn::SubgroupSize: return subgroupSize;
+    case BuiltIn::NumSubgroups: return (machine.program.laneCount() + subgroupSize - 1) / subgroupSize;
+    case BuiltIn::SubgroupId: return lane / subgroupSize;
+    case BuiltIn::SubgroupLocalInvocationId: return inSubgroup;
+    case BuiltIn::SubgroupEqMask: return maskWord(self, key.component);
+    case BuiltIn::SubgroupLtMask: return maskWord(below, key.component);
+    case BuiltIn::SubgroupLeMask: return maskWord(below | self, key.component);
+    case BuiltIn::SubgroupGeMask: return maskWord(lowBits(subgroupSize) & ~below, key.component);
+    case BuiltIn::SubgroupGtMask: return maskWord(lowBits(subgroupSize) & ~below & ~self, key.component);
+    case BuiltIn::VertexId:
+    case BuiltIn::VertexIndex: return base + lane % 16;
+    case BuiltIn::InstanceId:
+    case BuiltIn::InstanceIndex: return base / 2 + lane / 16;
+    case BuiltIn::BaseVertex: return base;
+    case BuiltIn::BaseInstance: return base / 2;
+    case BuiltIn::ViewIndex: return machine.scenario.seed % 2;
+    case BuiltIn::HelperInvocation: return 0;
+    default: return std::nullopt;
+  }
+}
+
+uint64_t fragmentInput(const Scenario& scenario, const InterfaceKey& key, const InterfaceScalar& input, uint64_t place,
+                       uint32_t lane) {
+  const uint32_t quad = lane / 4;
+  const uint64_t bits = scenario.generate(scramble(place, quad), input.scalar, Role::Parameter);
+  if (!input.scalar.isFloat() || input.isFlat) return bits;
+  const FloatFormat& format = FloatFormat::of(input.scalar);
+  const uint64_t hash = scramble(scramble(scenario.seed, place), quad);
+  if (key.isBuiltIn && static_cast<BuiltIn>(key.number) == BuiltIn::FragCoord) {
+    const uint64_t corner = key.component == 0 ? quad * 2 : hash % 16 * 2;
+    const double pixel = static_cast<double>(corner + (lane >> key.component & 1)) + 0.5;
+    return format.encode(format.round(key.component < 2 ? pixel : 0.1 + 0.8 * fraction(hash)));
+  }
+  // Most quads are nearly uniform, so that their derivatives are defined. The others are likely to diverge.
+  const double slope = quad % 4 == 3 ? 1.0 : 1.0 / 64;
+  const double across = (lane & 1) * (fraction(hash) - 0.5) + (lane >> 1 & 1) * (fraction(scramble(hash, 0)) - 0.5);
+  return lane % 4 == 0 ? bits : format.encode(format.round(format.decode(bits) + slope * across));
+}
+
+uint64_t placeOf(const InterfaceKey& key) {
+  return scramble(scramble(key.isBuiltIn ? 1 : 2, key.number), key.component);
+}
+
+}  // namespace
+
+std::string InterfaceKey::describe() const {
+  const std::string name = isBuiltIn ? grammar::nameOf("BuiltIn", number) : fmt::format("location {}", number);
+  return fmt::format("{}{}, component {}", name, blendIndex == 0 ? "" : fmt::format(", index {}", blendIndex),
+                     component);
+}
+
+void fillInputs(Machine& machine, const std::array<uint32_t, 3>& workgroupId) {
+  const Scenario& scenario = machine.scenario;
+  for (const auto& [key, input] : scalarsIn(machine, StorageClass::Input)) {
+    const uint64_t place = placeOf(key);
+    for (uint32_t lane = 0; lane < machine.program.laneCount(); ++lane) {
+      std::optional<uint64_t> bits = key.isBuiltIn ? positionalBuiltIn(machine, key, lane, workgroupId) : std::nullopt;
+      if (!bits && machine.stage() == ExecutionModel::Fragment) bits = fragmentInput(scenario, key, input, place, lane);
+      if (!bits) bits = scenario.generate(scramble(place, key.isBuiltIn ? 0 : lane), input.scalar, Role::Parameter);
+      input.of(lane) = {*bits, 0};
+    }
+  }
+  // OpenGL's uniforms outside blocks.
+  for (const auto& [key, uniform] : scalarsIn(machine, StorageClass::UniformConstant)) {
+    const Cell cell{scenario.generate(~placeOf(key), uniform.scalar, Role::Parameter), 0};
+    for (uint32_t lane = 0; lane < machine.program.laneCount(); ++lane) uniform.of(lane) = cell;
+  }
+}
+
+std::map<InterfaceKey, InterfaceScalar> findOutputs(Machine& machine) {
+  const Scalars scalars = scalarsIn(machine, StorageClass::Output);
+  return {scalars.begin(), scalars.end()};
+}
+
+std::string describeInvocation(const Machine& machine, uint32_t lane) {
+  return fmt::format("{} {}", machine.stage() == ExecutionModel::Vertex ? "vertex" : "fragment", lane);
+}
+
+}  // namespace sprv::exec

@@ -1,9 +1,9 @@
+#include "text/assembler.h"
+
 #include <algorithm>
 #include <unordered_map>
 #include <unordered_set>
 
-#include "sprv/assembly.h"
-#include "sprv/binary.h"
 #include "support/error.h"
 #include "text/header.h"
 #include "text/lexer.h"
@@ -17,11 +17,11 @@ using grammar::Category;
 constexpr size_t kMaxInstructionWords = 0xFFFF;
 constexpr std::string_view kUnknownOpcode = "OpUnknown(";
 
-/// The number of an id such as `%12`. One that is too large for a module is a name like any other.
+/// The number of an id such as `%12`. One that no module can hold, like %0, is a name like any other.
 std::optional<uint32_t> numericId(std::string_view token) {
   if (token.size() < 2 || token[0] != '%' || token[1] < '1' || token[1] > '9') return std::nullopt;
   const auto number = parseNumber(token.substr(1), NumberType{});
-  return number && *number < kDefaultMaxIdBound ? std::optional(static_cast<uint32_t>(*number)) : std::nullopt;
+  return number && *number < UINT32_MAX ? std::optional(static_cast<uint32_t>(*number)) : std::nullopt;
 }
 
 bool isIdLetter(char letter) {
@@ -38,16 +38,20 @@ class Assembler {
     }
   }
 
-  std::vector<uint32_t> run() {
-    while (!lexer_.peek().empty()) instruction();
+  Input run() {
+    std::vector<Input::Position> positions;
+    for (TextPosition position; !lexer_.peek().empty(); instruction()) {
+      position = lexer_.positionOf(lexer_.peek(), position);
+      positions.push_back({words_.size(), position.line, position.column});
+    }
     words_[kBoundWord] = std::max(words_[kBoundWord], largestId_ + 1);
-    return std::move(words_);
+    return {InputForm::Assembly, std::move(words_), std::move(positions)};
   }
 
  private:
   template <class... Arguments>
   [[noreturn]] void reject(std::string_view token, fmt::string_view format, const Arguments&... arguments) const {
-    lexer_.failAt(token, fmt::vformat(format, fmt::make_format_args(arguments...)));
+    failAt(lexer_.positionOf(token), fmt::vformat(format, fmt::make_format_args(arguments...)));
   }
 
   std::span<const uint32_t> current() const { return std::span(words_).subspan(start_); }
@@ -246,6 +250,9 @@ class Assembler {
 };
 
 }  // namespace
+
+Input parseAssembly(std::string_view text, const AssembleOptions& options) { return Assembler(text, options).run(); }
+
 }  // namespace sprv::text
 
 namespace sprv {
@@ -253,7 +260,7 @@ namespace sprv {
 std::optional<std::vector<uint32_t>> assemble(std::string_view text, Diagnostics& diagnostics,
                                               const AssembleOptions& options) {
   std::optional<std::vector<uint32_t>> words;
-  guarded(diagnostics, [&] { words = text::Assembler(text, options).run(); });
+  guarded(diagnostics, [&] { words = text::parseAssembly(text, options).words; });
   return words;
 }
 

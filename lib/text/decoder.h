@@ -30,7 +30,7 @@ struct DecodedInstruction {
   size_t operandCount = 0;
 
   bool hasResult() const { return grammar && grammar->hasResult; }
-  uint32_t result() const { return words[grammar->hasType ? 2 : 1]; }
+  const uint32_t& result() const { return words[grammar->hasType ? 2 : 1]; }
 };
 
 struct DecodedModule {

@@ -56,7 +56,8 @@ std::string printModule(std::span<const uint32_t> words, const DisassembleOption
   if (words.size() < grammar::kHeaderWords) failAt(words.size(), "the module ends in the middle of its header");
 
   const DecodedModule module = decode(words);
-  const FriendlyNames names = options.friendlyNames && !module.hasHiddenIds ? FriendlyNames(module) : FriendlyNames();
+  FriendlyNames names;
+  if (options.friendlyNames && !module.hasHiddenIds) names.learn(module);
   std::string text = options.header ? formatHeader(words) : "";
   for (const DecodedInstruction& instruction : module.instructions) {
     printInstruction(module, instruction, names, options.indent, text);

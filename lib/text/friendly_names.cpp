@@ -53,7 +53,7 @@ std::string floatName(uint32_t width, std::string_view encoding) {
 
 }  // namespace
 
-FriendlyNames::FriendlyNames(const DecodedModule& module) {
+void FriendlyNames::learn(const DecodedModule& module) {
   for (const DecodedInstruction& instruction : module.instructions) {
     const auto operands = module.operandsOf(instruction);
     const auto words = instruction.words;

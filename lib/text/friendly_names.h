@@ -10,10 +10,8 @@ namespace sprv::text {
 
 class FriendlyNames {
  public:
-  /// Every id is called by its number.
-  FriendlyNames() = default;
-  explicit FriendlyNames(const DecodedModule& module);
-
+  /// Names the ids of `module` that have no name yet. Any other id is called by its number.
+  void learn(const DecodedModule& module);
   /// Without the percent sign. No two ids share a name.
   std::string operator[](uint32_t id) const;
 

@@ -1,10 +1,16 @@
-// Splits assembly into tokens, and turns positions into lines and columns.
+// Splits assembly into tokens.
 #pragma once
 
 #include <string>
 #include <string_view>
 
+#include "text/position.h"
+
 namespace sprv::text {
+
+constexpr bool looksLikeOpcode(std::string_view word) {
+  return word.size() > 2 && word.starts_with("Op") && word[2] >= 'A' && word[2] <= 'Z';
+}
 
 /// A token is a view into the text, which tells where it stands. The empty token marks the end.
 class Lexer {
@@ -17,7 +23,9 @@ class Lexer {
   bool atInstructionBoundary() const;
   /// What a quoted token stands for.
   std::string unquote(std::string_view token) const;
-  [[noreturn]] void failAt(std::string_view token, std::string message) const;
+  TextPosition positionOf(std::string_view token, TextPosition earlier = {}) const {
+    return text::positionOf(token, text_, earlier);
+  }
 
  private:
   std::string_view scan();
@@ -28,8 +36,5 @@ class Lexer {
   std::string_view current_;
   std::string_view following_;
 };
-
-/// `token` in quotes, cut short and made printable, for a message.
-std::string excerpt(std::string_view token);
 
 }  // namespace sprv::text

@@ -23,8 +23,11 @@ inline constexpr uint64_t kDefaultStepLimit = 20'000'000;
 struct CompareOptions {
   /// Floating-point results must have the same bits, except that any NaN matches any other.
   bool strictFloat = false;
-  /// How many sets of inputs to try, and the seed of the first.
+  /// How many sets of inputs must give defined outputs. More are tried, up to `maxRuns`, while they are cheap and reach
+  /// new code.
   uint32_t runs = 4;
+  uint32_t maxRuns = 64;
+  /// Of the first set of inputs.
   uint64_t seed = 1;
   uint64_t stepLimit = kDefaultStepLimit;
   /// These hold in every run. Other specialization constants keep their defaults in some runs and, if both modules

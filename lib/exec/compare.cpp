@@ -11,8 +11,8 @@ namespace sprv {
 namespace exec {
 namespace {
 
-/// Scenarios in which the original shows nothing are made up for, up to this many times the number asked for.
-constexpr uint32_t kAttemptsPerRun = 6;
+/// The search for inputs that reach more code ends after this many runs without success.
+constexpr uint32_t kPatience = 12;
 /// The other module is taken not to terminate once it has run this many times longer than the original.
 constexpr uint64_t kEndlessFactor = 16;
 
@@ -29,6 +29,27 @@ std::string describeWorkgroup(const Machine& machine) {
   return fmt::format("{} x {} x {}", size[0], size[1], size[2]);
 }
 
+/// Which of a module's computations some run has executed.
+class Coverage {
+ public:
+  /// Returns how many are new.
+  size_t add(const Program& program) {
+    const std::vector<Step>& steps = program.steps();
+    reached_.resize(steps.size());
+    size_t news = 0;
+    for (size_t at = 0; at < steps.size(); ++at) {
+      if (reached_[at] || !(steps[at].wasReached || steps[at].op == Op::Unreachable)) continue;
+      reached_[at] = true;
+      ++news;
+    }
+    return news;
+  }
+  bool isComplete() const { return std::find(reached_.begin(), reached_.end(), false) == reached_.end(); }
+
+ private:
+  std::vector<bool> reached_;
+};
+
 class EntryPointComparison {
  public:
   EntryPointComparison(const Module& original, const EntryPoint& first, const Module& other, const EntryPoint& second,
@@ -39,12 +60,11 @@ class EntryPointComparison {
         second_(second),
         options_(options),
         originalConstants_(findSpecConstants(original)),
-        otherConstants_(findSpecConstants(other)) {}
+        otherConstants_(findSpecConstants(other)),
+        dictionary_(testedIntegers(original)) {}
 
   Comparison run() {
-    const uint64_t runs = std::max(options_.runs, 1U);
-    for (uint64_t attempt = 0; attempt < runs * kAttemptsPerRun && fruitfulRuns_ < runs; ++attempt) {
-      if (stepCount_ / (fruitfulRuns_ == 0 ? 2 * runs : runs) > options_.stepLimit) break;
+    for (uint64_t attempt = 0; attempt < std::max(options_.runs, options_.maxRuns) && wantsMore(); ++attempt) {
       const Scenario scenario = makeScenario(options_.seed + attempt);
       try {
         const std::string difference = compareIn(scenario);
@@ -60,11 +80,19 @@ class EntryPointComparison {
   }
 
  private:
+  bool wantsMore() const {
+    const uint64_t runs = std::max(options_.runs, 1U);
+    if (fruitfulRuns_ < runs) return stepCount_ / (fruitfulRuns_ == 0 ? 2 * runs : runs) <= options_.stepLimit;
+    return stepCount_ <= options_.stepLimit / 2 && runsWithoutNews_ < kPatience &&
+           !(originalCoverage_.isComplete() && otherCoverage_.isComplete());
+  }
+
   Scenario makeScenario(uint64_t seed) const {
     Scenario scenario;
     scenario.seed = seed;
     scenario.strictFloat = options_.strictFloat;
     scenario.stepLimit = options_.stepLimit;
+    scenario.dictionary = dictionary_;
     const Flavour flavour = scenario.flavour();
     if (flavour == Flavour::Small) scenario.workgroups[0] = 2;
     if (flavour == Flavour::Mixed) scenario.workgroups[seed / 4 % 3] = 2;
@@ -118,7 +146,11 @@ class EntryPointComparison {
     const Findings findings = compareRuns(*before, after);
     agreeing_ += findings.agreeing;
     discarded_ += findings.discarded;
-    if (findings.agreeing > 0 || !hasOutputs(*before)) ++fruitfulRuns_;
+    if (findings.agreeing > 0 || !hasOutputs(*before)) {
+      ++fruitfulRuns_;
+      const size_t news = originalCoverage_.add(before->program) + otherCoverage_.add(after.program);
+      runsWithoutNews_ = news > 0 ? 0 : runsWithoutNews_ + 1;
+    }
     return findings.difference;
   }
 
@@ -129,6 +161,10 @@ class EntryPointComparison {
   const CompareOptions& options_;
   SpecConstants originalConstants_;
   SpecConstants otherConstants_;
+  std::vector<uint64_t> dictionary_;
+  Coverage originalCoverage_;
+  Coverage otherCoverage_;
+  uint32_t runsWithoutNews_ = 0;
   uint64_t stepCount_ = 0;
   uint64_t fruitfulRuns_ = 0;
   uint64_t agreeing_ = 0;

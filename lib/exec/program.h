@@ -51,6 +51,7 @@ struct Step {
   Op op = Op::Nop;
   /// Found when the step first runs.
   mutable Family family = nullptr;
+  mutable bool wasReached = false;
   const Inst* inst = nullptr;
   Slot result;
   std::vector<Slot> operands;

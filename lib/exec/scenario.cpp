@@ -1,7 +1,7 @@
 #include "exec/scenario.h"
 
 #include "exec/real.h"
-#include "sprv/type.h"
+#include "sprv/module.h"
 
 namespace sprv::exec {
 namespace {
@@ -19,7 +19,11 @@ uint64_t edgeInteger(uint64_t hash, uint32_t width) {
 uint64_t integerParameter(const Scenario& scenario, uint64_t hash, Scalar scalar) {
   switch (scenario.flavour()) {
     case Flavour::Small: return 1 + hash % 6;
-    case Flavour::Sizes: return pick<uint64_t>(scenario.seed / 4 << 8, {32, 256, 1, 64, 4, 2});
+    case Flavour::Sizes: {
+      const auto size = pick<uint64_t>(scenario.seed / 4 << 8, {32, 256, 1, 64, 4, 512, 2});
+      // Later runs tell the parameters apart.
+      return scenario.seed > 8 && hash % 4 == 0 ? pick<uint64_t>(hash, {0, 1, 2, size / 2 + 1, size * 2}) : size;
+    }
     case Flavour::Mixed: return pick<uint64_t>(hash, {0, 1, 1, 2, 3, 4, 5, 7, 8, 13, 16, 32, 33, 64});
     case Flavour::Edges: break;
   }
@@ -59,6 +63,9 @@ uint64_t Scenario::generate(uint64_t place, Scalar scalar, Role role) const {
     case Scalar::Bool: return hash & 1;
     case Scalar::Unsigned:
     case Scalar::Signed:
+      if (!dictionary.empty() && seed > 4 && flavour() != Flavour::Sizes && (hash >> 56) % 4 == 0) {
+        return dictionary[(hash >> 8) % dictionary.size()] & lowBits(scalar.width);
+      }
       return (role == Role::Data ? integerData : integerParameter)(*this, hash, scalar) & lowBits(scalar.width);
     case Scalar::Float:
     case Scalar::BFloat: {
@@ -70,6 +77,25 @@ uint64_t Scenario::generate(uint64_t place, Scalar scalar, Role role) const {
     case Scalar::Opaque: break;
   }
   return hash & lowBits(scalar.width);
+}
+
+std::vector<uint64_t> testedIntegers(const Module& module) {
+  std::vector<uint64_t> values;
+  for (const Function* function : module.functions()) {
+    for (const Block* block : function->blocks()) {
+      for (const Inst* inst : *block) {
+        for (uint32_t at = 1; inst->is(Op::Switch) && at < block->successorCount(); ++at)
+          values.push_back(inst->caseValue(at));
+        if (inst->op() < Op::IEqual || inst->op() > Op::SLessThanEqual) continue;
+        for (const Inst* operand : inst->operands()) {
+          if (operand->is(Op::Constant)) values.push_back(operand->bits());
+        }
+      }
+    }
+  }
+  std::sort(values.begin(), values.end());
+  values.erase(std::unique(values.begin(), values.end()), values.end());
+  return values;
 }
 
 }  // namespace sprv::exec

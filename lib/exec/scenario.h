@@ -31,10 +31,15 @@ struct Scenario {
   bool aliasesBuffers = false;
   std::vector<SpecializationValue> specialization;
   std::span<const BufferContents> givenBuffers;
+  /// Values that integer inputs take now and then.
+  std::span<const uint64_t> dictionary;
 
   Flavour flavour() const { return static_cast<Flavour>(seed % 4); }
   /// The bits of the input that `place` identifies.
   uint64_t generate(uint64_t place, Scalar scalar, Role role) const;
 };
+
+/// The constants that a module tests integers against, which random inputs would seldom hit.
+std::vector<uint64_t> testedIntegers(const Module& module);
 
 }  // namespace sprv::exec

@@ -80,6 +80,7 @@ bool Wave::run() {
   while (active_ != 0 && !atBarrier_) {
     const Step& step = steps[next_++];
     machine_.countSteps(static_cast<uint64_t>(std::popcount(active_)) * costOf(step));
+    step.wasReached = true;
     if (step.family) {
       step.family(*this, step);
     } else if (!steer(step)) {

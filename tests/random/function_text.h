@@ -50,6 +50,7 @@ class FunctionText {
   void addEdge(const std::string& target);
   void branch(const std::string& target);
   void branchIf(const std::string& condition, const std::string& whenTrue, const std::string& whenFalse);
+  void leave(const std::string& terminator);
   bool beginBlock(const std::string& label);
   void beginMerge(const std::string& label);
 

@@ -122,6 +122,10 @@ Node Generator::conversionToInteger(const Type* type, int depth) {
 Node Generator::floatExpression(const Type* type, int depth) {
   const uint32_t roll = dice_.below(100);
   const auto operand = [&] { return expression(type, depth - 1); };
+  if (roll < 15 && texture_ && type->count == 4) {
+    const Node scaled = operation("OpFMul", type, {sample(false), constant(type, 4)});
+    return tamed(scaled);
+  }
   if (roll < 55) {
     const char* opcode = dice_.pick({"OpFAdd", "OpFAdd", "OpFSub", "OpFMul", "OpFMul"});
     Node result = operation(opcode, type, {operand(), operand()});

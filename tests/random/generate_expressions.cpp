@@ -160,6 +160,14 @@ std::optional<Node> Generator::call(const Type* type, int depth) {
   return result;
 }
 
+Node Generator::sample(bool isImplicit) {
+  const Type* texel = shaped(float_, 4);
+  const Node texture = pinned(load(texture_));
+  const Node where = leaf(texel);
+  if (isImplicit) return operation("OpImageSampleImplicitLod", texel, {texture, where});
+  return operation("OpImageSampleExplicitLod", texel, {texture, where, word("Lod"), constant(float_, 1)});
+}
+
 Node Generator::uniformValue() { return load(dice_.pick(uniforms_)); }
 
 }  // namespace sprv::random

@@ -10,6 +10,7 @@ constexpr uint32_t kDataBinding = 0;
 constexpr uint32_t kResultBinding = 1;
 constexpr uint32_t kUniformBinding = 2;
 constexpr uint32_t kPushConstants = 3;
+constexpr uint32_t kTextureBinding = 4;
 
 }  // namespace
 
@@ -31,6 +32,8 @@ Node pinned(Node node) {
   return node;
 }
 
+Node word(std::string_view text) { return pinned({.kind = Node::Word, .text = text}); }
+
 Program generateProgram(uint64_t seed) {
   Program program;
   Generator(program, seed).generate();
@@ -48,13 +51,15 @@ Generator::Generator(Program& program, uint64_t seed)
 
 void Generator::generate() {
   program_.minorVersion = dice_.pick({0, 3, 3, 4, 6});
-  program_.invocations = dice_.pick({1, 1, 1, 2, 4});
+  program_.isFragment = dice_.percent(20);
+  program_.invocations = program_.isFragment ? 1 : dice_.pick({1, 1, 1, 2, 4});
   program_.hasAliasedBuffer = dice_.percent(10);
   program_.hasSourceLines = dice_.percent(10);
   registerPercent_ = dice_.pick({0, 0, 50, 100});
   hasSubgroupOperations_ = program_.minorVersion >= 3 && program_.invocations > 1 && dice_.percent(30);
   chooseTypes();
   addGlobals();
+  if (program_.isFragment) addFragmentInputs();
   for (int count = dice_.pick({0, 0, 1, 2, 3}); count > 0; --count) addHelper();
   addEntryPoint();
 }
@@ -72,12 +77,13 @@ const Type* Generator::arrayType(const Type* element, uint32_t count) {
 void Generator::chooseTypes() {
   integers_ = {int_, int_, uint_};
   for (const uint32_t width : {8, 16, 64}) {
-    if (dice_.percent(15) && (width == 64 || program_.minorVersion >= 3)) {
+    if (dice_.percent(15) && !program_.isFragment && (width == 64 || program_.minorVersion >= 3)) {
       integers_.push_back(intType(width, dice_.percent(50)));
     }
   }
   palette_ = integers_;
-  if (dice_.percent(40)) {
+  if (program_.isFragment) palette_.push_back(shaped(float_, 4));
+  if (dice_.percent(40) || program_.isFragment) {
     program_.needsStrictFloat = dice_.percent(30);
     palette_.insert(palette_.end(), {float_, shaped(float_, dice_.between(2, 4))});
   }
@@ -110,14 +116,16 @@ Variable* Generator::addMember(const Type* type, Storage storage, uint32_t bindi
 }
 
 void Generator::addGlobals() {
-  const auto show = [&](const Variable* variable, bool writable) { scope_.variables.push_back({variable, writable}); };
+  const auto show = [&](const Variable* variable, bool writable) {
+    scope_.variables.push_back({variable, writable && !(program_.isFragment && variable->isInBlock())});
+  };
   for (const Type* type : palette_) {
     if (dice_.percent(60)) show(addMember(type, Storage::Buffer, kDataBinding), true);
     if (dice_.percent(20)) show(addVariable(type, Storage::Private), true);
   }
   for (int count = 3; count > 0; --count) show(addMember(arrayType(int_, 12), Storage::Buffer, kDataBinding), true);
   if (dice_.percent(20)) show(addMember(arrayType(arrayType(int_, 6), 5), Storage::Buffer, kDataBinding), true);
-  if (dice_.percent(20)) show(addVariable(arrayType(int_, 10), Storage::Private), true);
+  if (dice_.percent(20) || program_.isFragment) show(addVariable(arrayType(int_, 10), Storage::Private), true);
 
   uniforms_ = {addMember(int_, Storage::Uniform, kUniformBinding), addMember(int_, Storage::Uniform, kUniformBinding),
                addMember(int_, Storage::PushConstant, kPushConstants)};
@@ -131,10 +139,28 @@ void Generator::addGlobals() {
   if (dice_.percent(40)) show(addMember(arrayType(int_, 4), Storage::Uniform, kUniformBinding), false);
   if (program_.invocations > 1) show(addVariable(uint_, Storage::InvocationIndex), false);
 
+  if (program_.isFragment) return;
   Variable* counter = addMember(uint_, Storage::Buffer, kDataBinding);
   counter->isShared = true;
   atomicCounter_ = counter;
   if (dice_.percent(30)) workgroupVariable_ = addVariable(dice_.pick(palette_), Storage::Workgroup);
+}
+
+void Generator::addFragmentInputs() {
+  uint32_t location = 0;
+  for (const Type* type : {int_, shaped(float_, 4)}) {
+    scope_.variables.push_back({addVariable(type, Storage::Input), false});
+    program_.variables.back().offset = location++;
+  }
+  texture_ = addVariable(program_.intern({.kind = Type::Texture, .element = float_}), Storage::Texture);
+  program_.variables.back().binding = kTextureBinding;
+}
+
+const Variable* Generator::addResult(const Type* type) {
+  if (!program_.isFragment) return addMember(type, Storage::Buffer, kResultBinding);
+  const Variable* output = addVariable(type, Storage::Output);
+  program_.variables.back().offset = std::exchange(outputLocations_, outputLocations_ + type->locations());
+  return output;
 }
 
 void Generator::addHelper() {
@@ -183,6 +209,13 @@ void Generator::addEntryPoint() {
       addExchange(body);
     }
   }
+  // Derivatives are defined only here, where the whole quad is still together.
+  for (int count = program_.isFragment ? dice_.between(0, 2) : 0; count > 0; --count) {
+    const Node value = dice_.percent(50) ? sample(true) : operation("OpDPdxFine", float_, {leaf(float_)});
+    const Variable* variable = addVariable(value.type, Storage::Function);
+    body.children.push_back({.kind = Node::Declare, .children = {tamed(value)}, .variable = variable});
+    scope_.variables.push_back({variable, false});
+  }
   scope_.mayReturn = dice_.percent(50);
   fill(body, dice_.between(3, 7));
   for (const Visible& visible : std::vector(scope_.variables)) {
@@ -196,7 +229,7 @@ void Generator::addEntryPoint() {
 Node Generator::observation(Node value) {
   if (value.type == bool_) value = operation("OpSelect", int_, {value, constant(int_, 1), constant(int_, 0)});
   const Type* type = value.type;
-  const Node result = load(addMember(type, Storage::Buffer, kResultBinding));
+  const Node result = load(addResult(type));
   if (type->scalar()->kind == Type::Int && (scope_.executions > 1 || function_->name != "main")) {
     value = operation("OpIAdd", type, {operation("OpIMul", type, {result, constant(type, 3)}), value});
   }

@@ -53,11 +53,12 @@ Node Generator::statement() {
       return result->type == void_ || dice_.percent(20) ? *result : observation(*result);
     }
   }
-  if (roll == 63) return atomic();
+  if (roll == 63 && atomicCounter_) return atomic();
   if (roll >= 64 && roll < 68 && hasSubgroupOperations_ && function_->name == "main") {
     constexpr uint32_t kSubgroupScope = 3;
     const Node value = dice_.percent(50) ? uniformValue() : expression(int_, 1);
-    return observation(operation("OpGroupNonUniformIAdd", int_, {constant(uint_, kSubgroupScope), value}));
+    return observation(
+        operation("OpGroupNonUniformIAdd", int_, {constant(uint_, kSubgroupScope), word("InclusiveScan"), value}));
   }
   if (roll >= 86) return declaration(dice_.percent(15) ? bool_ : dice_.pick(palette_));
   return assignment();
@@ -175,6 +176,7 @@ Node Generator::jump() {
   if (scope_.mayBreak) kinds.insert(kinds.end(), 2, Node::Break);
   if (scope_.mayContinue) kinds.insert(kinds.end(), {Node::Continue, Node::Continue, Node::BreakLoop});
   if (scope_.mayReturn) kinds.insert(kinds.end(), function_->name == "main" ? 1 : 3, Node::Return);
+  if (program_.isFragment && dice_.percent(20)) kinds.push_back(Node::Kill);
   if (kinds.empty()) return {};
   Node result{dice_.pick(kinds)};
   if (result.kind == Node::Return && function_->result != void_) {

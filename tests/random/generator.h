@@ -15,6 +15,7 @@ Node operation(std::string_view opcode, const Type* type, std::vector<Node> oper
 Node load(const Variable* variable);
 Node store(Node place, Node value);
 Node pinned(Node node);
+Node word(std::string_view text);
 
 class Generator {
  public:
@@ -67,9 +68,11 @@ class Generator {
   // generate_program.cpp
   void chooseTypes();
   void addGlobals();
+  void addFragmentInputs();
   void addHelper();
   void addEntryPoint();
   void addExchange(Node& body);
+  const Variable* addResult(const Type* type);
   const Variable* addVariable(const Type* type, Storage storage);
   Variable* addMember(const Type* type, Storage storage, uint32_t binding);
   const Type* intType(uint32_t width, bool isSigned);
@@ -93,6 +96,7 @@ class Generator {
   std::optional<Node> extraction(const Type* type, int depth);
   std::optional<Node> call(const Type* type, int depth);
   Node uniformValue();
+  Node sample(bool isImplicit);
 
   // generate_arithmetic.cpp
   Node integerExpression(const Type* type, int depth);
@@ -148,6 +152,8 @@ class Generator {
   std::vector<const Variable*> uniforms_;
   const Variable* atomicCounter_ = nullptr;
   const Variable* workgroupVariable_ = nullptr;
+  const Variable* texture_ = nullptr;
+  uint32_t outputLocations_ = 0;
 };
 
 }  // namespace sprv::random

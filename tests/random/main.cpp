@@ -7,10 +7,11 @@
 #include <sstream>
 #include <thread>
 
-#include "random/isolate.h"
 #include "random/program.h"
 #include "random/trial.h"
+#include "support/arguments.h"
 #include "support/files.h"
+#include "support/isolate.h"
 #include "support/spirv.h"
 
 namespace sprv::random {
@@ -31,41 +32,14 @@ constexpr unsigned kSecondsPerTrial = 20;
 constexpr auto kShrinkingTime = std::chrono::seconds(30);
 
 struct Request {
-  uint64_t first = 1;
-  uint64_t count = 1000;
-  uint64_t jobs = 1;
-  uint64_t validateEvery = 200;
+  uint64_t first;
+  uint64_t count;
+  uint64_t jobs;
+  uint64_t validateEvery;
   std::vector<std::string> flagSets;
-  std::filesystem::path folder = "random-failures";
-  bool everyPass = false;
-  bool print = false;
+  std::filesystem::path folder;
+  bool everyPass;
 };
-
-Request parseRequest(std::span<char*> arguments) {
-  Request request;
-  const std::map<std::string, uint64_t*> numbers = {{"--first", &request.first},
-                                                    {"--count", &request.count},
-                                                    {"--jobs", &request.jobs},
-                                                    {"--validate-every", &request.validateEvery}};
-  for (const std::string argument : arguments) {
-    const std::string name = argument.substr(0, argument.find('='));
-    const std::string value = argument.substr(std::min(argument.size(), name.size() + 1));
-    if (numbers.contains(name) && !value.empty() && value.find_first_not_of("0123456789") == std::string::npos) {
-      *numbers.at(name) = std::stoull(value);
-    } else if (name == "--flags") {
-      request.flagSets.push_back(value);
-    } else if (name == "--save") {
-      request.folder = value;
-    } else if (argument == "--every-pass") {
-      request.everyPass = true;
-    } else if (argument == "--print") {
-      request.print = true;
-    } else {
-      throw std::invalid_argument(fmt::format("cannot use {}\n{}", argument, kUsage));
-    }
-  }
-  return request;
-}
 
 class Soak {
  public:
@@ -94,8 +68,8 @@ class Soak {
   };
 
   static std::string failureOf(const Program& program, const std::string& flags, bool useValidator) {
-    const Isolated result =
-        isolate([&] { return Trials(assemblyOf(program), useValidator).run(flags).failure; }, kSecondsPerTrial);
+    const test::Isolated result =
+        test::isolate([&] { return Trials(assemblyOf(program), useValidator).run(flags).failure; }, kSecondsPerTrial);
     return result.failure + result.output;
   }
 
@@ -106,7 +80,7 @@ class Soak {
         request_.flagSets.empty() ? flagSetsFor(seed, request_.everyPass) : request_.flagSets;
     for (std::string& flags : flagSets) flags += program.needsStrictFloat ? " --strict-fp" : "";
     const bool useValidator = request_.validateEvery != 0 && seed % request_.validateEvery == 0;
-    const Isolated result = isolate(
+    const test::Isolated result = test::isolate(
         [&] {
           const std::string assembly = assemblyOf(program);
           Trials trials(assembly, useValidator);
@@ -193,18 +167,19 @@ class Soak {
   uint64_t failedPrograms_ = 0;
 };
 
+int soak(test::Arguments& arguments) {
+  const Request request{arguments.number("--first", 1), arguments.number("--count", 1000),
+                        arguments.number("--jobs", 1),  arguments.number("--validate-every", 200),
+                        arguments.all("--flags"),       arguments.text("--save", "random-failures"),
+                        arguments.flag("--every-pass")};
+  const bool onlyPrint = arguments.flag("--print");
+  arguments.rest(0);
+  if (!onlyPrint) return Soak(request).run() ? 0 : 1;
+  for (uint64_t at = 0; at < request.count; ++at) fmt::print("{}", assemblyOf(generateProgram(request.first + at)));
+  return 0;
+}
+
 }  // namespace
 }  // namespace sprv::random
 
-int main(int argc, char** argv) {
-  using namespace sprv::random;
-  try {
-    const Request request = parseRequest(std::span(argv, argc).subspan(1));
-    if (!request.print) return Soak(request).run() ? 0 : 1;
-    for (uint64_t at = 0; at < request.count; ++at) fmt::print("{}", assemblyOf(generateProgram(request.first + at)));
-    return 0;
-  } catch (const std::exception& error) {
-    fmt::print(stderr, "sprv-random: {}\n", error.what());
-    return 2;
-  }
-}
+int main(int argc, char** argv) { return sprv::test::runTool(argc, argv, sprv::random::kUsage, sprv::random::soak); }

@@ -21,7 +21,7 @@ random_programs = declare_dependency(
 unit_test_sources += files('generator_test.cpp')
 unit_test_dependencies += random_programs
 
-sprv_random = executable('sprv-random', files('flag_sets.cpp', 'isolate.cpp', 'main.cpp', 'trial.cpp'),
+sprv_random = executable('sprv-random', files('flag_sets.cpp', 'main.cpp', 'trial.cpp'),
   dependencies: [random_programs, test_support, dependency('threads')],
   build_by_default: false,
 )

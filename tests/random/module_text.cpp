@@ -5,13 +5,6 @@
 #include <algorithm>
 
 namespace sprv::random {
-namespace {
-
-bool isInBlock(const Variable& variable) {
-  return variable.storage >= Storage::Buffer && variable.storage <= Storage::PushConstant;
-}
-
-}  // namespace
 
 ModuleText::ModuleText(const Program& program) : program_(program) { findUses(program.functions.back()); }
 
@@ -62,6 +55,9 @@ std::string ModuleText::type(const Type* type, bool laidOut) {
                      fmt::format("OpTypeVector {} {}", component, type->count));
     }
     case Type::Array: return array(type->element, type->count, laidOut);
+    case Type::Texture:
+      declare("%image", fmt::format("OpTypeImage {} 2D 0 0 0 1 Unknown", this->type(type->element)));
+      return declare("%texture", "OpTypeSampledImage %image");
     case Type::Struct: break;
   }
   const auto number = std::find(program_.types.begin(), program_.types.end(), *type) - program_.types.begin();
@@ -150,7 +146,10 @@ std::string_view ModuleText::storageClass(const Variable& variable) const {
     case Storage::Buffer: return program_.minorVersion >= 3 ? "StorageBuffer" : "Uniform";
     case Storage::Uniform: return "Uniform";
     case Storage::PushConstant: return "PushConstant";
+    case Storage::Input:
     case Storage::InvocationIndex: return "Input";
+    case Storage::Output: return "Output";
+    case Storage::Texture: return "UniformConstant";
     default: return "Function";
   }
 }
@@ -163,7 +162,7 @@ bool ModuleText::isPerInvocation(const Variable& variable) const {
 std::vector<const Variable*> ModuleText::membersBeside(const Variable& member) const {
   std::vector<const Variable*> members;
   for (const Variable& other : program_.variables) {
-    if (isInBlock(other) && other.binding == member.binding && used_.contains(&other)) members.push_back(&other);
+    if (other.isInBlock() && other.binding == member.binding && used_.contains(&other)) members.push_back(&other);
   }
   return members;
 }
@@ -190,7 +189,7 @@ std::string ModuleText::block(const Variable& member) {
 void ModuleText::declareVariable(const std::string& id, std::string_view storageClass, const std::string& type,
                                  std::string_view initializer) {
   declare(id, fmt::format("OpVariable {} {} {}", pointer(storageClass, type), storageClass, initializer));
-  if (program_.minorVersion >= 4 || storageClass == "Input") interface_ += " " + id;
+  if (program_.minorVersion >= 4 || storageClass == "Input" || storageClass == "Output") interface_ += " " + id;
 }
 
 std::string ModuleText::invocationIndexVariable() {
@@ -204,11 +203,15 @@ std::string ModuleText::invocationIndexVariable() {
 std::string ModuleText::global(const Variable& variable, bool throughAlias) {
   if (variable.storage == Storage::InvocationIndex) return invocationIndexVariable();
   std::string id = "%" + variable.name;
-  if (isInBlock(variable)) id = fmt::format("%block{}{}", variable.binding, throughAlias ? "_alias" : "");
+  if (variable.isInBlock()) id = fmt::format("%block{}{}", variable.binding, throughAlias ? "_alias" : "");
   if (declared_.contains(id)) return id;
   const std::string_view storage = storageClass(variable);
-  if (isInBlock(variable)) {
-    declareVariable(id, storage, block(variable));
+  if (variable.storage == Storage::Input || variable.storage == Storage::Output) {
+    decorate(id, fmt::format("Location {}", variable.offset));
+    if (variable.storage == Storage::Input && variable.type->kind == Type::Int) decorate(id, "Flat");
+  }
+  if (variable.isInBlock() || variable.storage == Storage::Texture) {
+    declareVariable(id, storage, variable.isInBlock() ? block(variable) : type(variable.type));
     if (variable.storage == Storage::PushConstant) return id;
     decorate(id, "DescriptorSet 0");
     decorate(id, fmt::format("Binding {}", variable.binding));
@@ -216,7 +219,7 @@ std::string ModuleText::global(const Variable& variable, bool throughAlias) {
   } else if (variable.storage == Storage::SpecConstant) {
     decorate(id, fmt::format("SpecId {}", variable.offset));
     declare(id, fmt::format("OpSpecConstant {} {}", type(variable.type), variable.initialBits % 8));
-  } else if (variable.storage == Storage::Private) {
+  } else if (variable.storage == Storage::Private || variable.storage == Storage::Output) {
     const std::vector<uint64_t> bits = {variable.initialBits % 4, variable.initialBits % 7};
     const std::string initializer = constant(variable.type, bits);
     declareVariable(id, storage, type(variable.type), initializer);
@@ -235,8 +238,9 @@ std::string ModuleText::finish(std::string_view functions) const {
   for (const std::string& capability : capabilities_) text += fmt::format("OpCapability {}\n", capability);
   if (capabilities_.contains("StorageBuffer8BitAccess")) text += "OpExtension \"SPV_KHR_8bit_storage\"\n";
   if (declared_.contains("%glsl")) text += "%glsl = OpExtInstImport \"GLSL.std.450\"\n";
-  text += fmt::format("OpMemoryModel Logical GLSL450\nOpEntryPoint GLCompute %main \"main\"{}\n", interface_);
-  text += fmt::format("OpExecutionMode %main LocalSize {} 1 1\n", program_.invocations);
+  text += fmt::format("OpMemoryModel Logical GLSL450\nOpEntryPoint {} %main \"main\"{}\nOpExecutionMode %main {}\n",
+                      program_.isFragment ? "Fragment" : "GLCompute", interface_,
+                      program_.isFragment ? "OriginUpperLeft" : fmt::format("LocalSize {} 1 1", program_.invocations));
   if (program_.hasSourceLines) text += "%file = OpString \"random.comp\"\n";
   return text.append(decorations_).append(declarations_).append(functions);
 }

@@ -5,10 +5,6 @@
 namespace sprv::random {
 namespace {
 
-bool isLaidOut(const Variable& variable) {
-  return variable.storage >= Storage::Buffer && variable.storage <= Storage::PushConstant;
-}
-
 std::string literalIndices(const Node& place) {
   std::string text;
   for (const Node& index : place.children) text += " " + std::to_string(index.literals[0]);
@@ -29,6 +25,7 @@ std::string FunctionText::value(const Node& node) {
     case Node::Load: return load(node);
     case Node::Address: return address(node);
     case Node::Choice: return choice(node);
+    case Node::Word: return std::string(node.text);
     case Node::Declare: return declare(node);
     default: return operation(node);
   }
@@ -36,13 +33,9 @@ std::string FunctionText::value(const Node& node) {
 
 std::string FunctionText::operation(const Node& node) {
   std::string operands;
-  for (const Node& child : node.children) {
-    operands += " " + value(child);
-    if (node.text.starts_with("OpGroupNonUniform") && &child == node.children.data()) {
-      module_.require("GroupNonUniformArithmetic");
-      operands += " InclusiveScan";
-    }
-  }
+  for (const Node& child : node.children) operands += " " + value(child);
+  if (node.text.starts_with("OpGroupNonUniform")) module_.require("GroupNonUniformArithmetic");
+  if (node.text.ends_with("Fine")) module_.require("DerivativeControl");
   for (const uint64_t literal : node.literals) operands += " " + std::to_string(literal);
   const std::string type = module_.type(node.type);
   if (node.kind == Node::Call) return emit("OpFunctionCall", type, " " + module_.function(*node.callee) + operands);
@@ -77,7 +70,7 @@ std::string FunctionText::choice(const Node& node) {
 
 std::string FunctionText::address(const Node& place) {
   const Variable& variable = *place.variable;
-  const bool laidOut = isLaidOut(variable);
+  const bool laidOut = variable.isInBlock();
   std::string base =
       variable.storage < Storage::Private ? "%" + variable.name : module_.global(variable, place.variant);
   std::string indices = laidOut ? " " + module_.index(module_.memberIndex(variable)) : "";
@@ -122,8 +115,8 @@ std::string FunctionText::load(const Node& place) {
     return emit("OpCompositeExtract", module_.type(place.type), " " + whole + literalIndices(place));
   }
   const std::string pointer = address(place);
-  const std::string loaded = emit("OpLoad", module_.type(place.type, isLaidOut(variable)), " " + pointer);
-  return isLaidOut(variable) ? changeLayout(loaded, place.type, false) : loaded;
+  const std::string loaded = emit("OpLoad", module_.type(place.type, variable.isInBlock()), " " + pointer);
+  return variable.isInBlock() ? changeLayout(loaded, place.type, false) : loaded;
 }
 
 void FunctionText::store(const Node& place, std::string value) {
@@ -136,7 +129,7 @@ void FunctionText::store(const Node& place, std::string value) {
     registers_[variable.name] = {variable.type, value};
     return;
   }
-  if (isLaidOut(variable)) value = changeLayout(value, place.type, true);
+  if (variable.isInBlock()) value = changeLayout(value, place.type, true);
   const std::string pointer = address(place);
   code_ += fmt::format("OpStore {} {}\n", pointer, value);
 }

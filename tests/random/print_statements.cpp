@@ -44,6 +44,11 @@ void FunctionText::branch(const std::string& target) {
   label_.clear();
 }
 
+void FunctionText::leave(const std::string& terminator) {
+  code_ += terminator + "\n";
+  label_.clear();
+}
+
 void FunctionText::branchIf(const std::string& condition, const std::string& whenTrue, const std::string& whenFalse) {
   code_ += fmt::format("OpBranchConditional {} {} {}\n", condition, whenTrue, whenFalse);
   addEdge(whenTrue);
@@ -105,12 +110,8 @@ void FunctionText::statement(const Node& node) {
     case Node::Break:
     case Node::BreakLoop:
     case Node::Continue: branch(targetOf(node)); break;
-    case Node::Return: {
-      const std::string line = node.children.empty() ? "OpReturn" : "OpReturnValue " + value(node.children[0]);
-      code_ += line + "\n";
-      label_.clear();
-      break;
-    }
+    case Node::Return: leave(node.children.empty() ? "OpReturn" : "OpReturnValue " + value(node.children[0])); break;
+    case Node::Kill: leave(module_.program().minorVersion >= 6 ? "OpTerminateInvocation" : "OpKill"); break;
     default: value(node);
   }
 }

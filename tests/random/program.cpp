@@ -35,6 +35,12 @@ uint32_t Type::offsetOf(size_t at) const {
   return at == 0 ? 0 : roundUp(offsetOf(at - 1) + members[at - 1]->size(), members[at]->alignment());
 }
 
+uint32_t Type::locations() const {
+  uint32_t sum = 0;
+  for (uint32_t at = 0; at < count && isAggregate(); ++at) sum += member(at)->locations();
+  return std::max(sum, 1U);
+}
+
 bool Node::any(const std::function<bool(const Node&)>& predicate) const {
   return predicate(*this) ||
          std::any_of(children.begin(), children.end(), [&](const Node& child) { return child.any(predicate); });

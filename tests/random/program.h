@@ -1,4 +1,4 @@
-// A random compute shader as a syntax tree, which can be printed as SPIR-V assembly and made smaller.
+// A random compute or fragment shader as a syntax tree, which can be printed as SPIR-V assembly and made smaller.
 #pragma once
 
 #include <cstdint>
@@ -11,7 +11,7 @@
 namespace sprv::random {
 
 struct Type {
-  enum Kind : uint8_t { Void, Bool, Int, Float, Vector, Array, Struct };
+  enum Kind : uint8_t { Void, Bool, Int, Float, Vector, Array, Struct, Texture };
 
   Kind kind = Void;
   uint32_t width = 0;
@@ -31,6 +31,7 @@ struct Type {
   uint32_t size() const;
   uint32_t stride() const;
   uint32_t offsetOf(size_t at) const;
+  uint32_t locations() const;
 };
 
 enum class Storage : uint8_t {
@@ -42,12 +43,15 @@ enum class Storage : uint8_t {
   Private,
   /// An array with one element for each invocation.
   Workgroup,
+  Output,
   /// These three are members of a block.
   Buffer,
   Uniform,
   PushConstant,
   SpecConstant,
   InvocationIndex,
+  Input,
+  Texture,
 };
 
 struct Variable {
@@ -55,12 +59,14 @@ struct Variable {
   const Type* type;
   Storage storage;
   uint32_t binding = 0;
-  /// In its block, or the specialization id.
+  /// In its block; or the specialization id, or the location.
   uint32_t offset = 0;
   /// Private variables and specialization constants start with a constant made from this.
   uint64_t initialBits = 0;
   /// One copy for all invocations, where other writable variables have one for each.
   bool isShared = false;
+
+  bool isInBlock() const { return storage >= Storage::Buffer && storage <= Storage::PushConstant; }
 };
 
 struct Function;
@@ -76,6 +82,7 @@ struct Node {
     Operation,  ///< text: opcode; children: id operands; literals: those that follow
     Choice,     ///< children: condition and two values, of which only one is evaluated
     Call,       ///< callee; children: arguments
+    Word,       ///< text: an enumerant among the operands
     // Statements. An expression is one too.
     Block,
     Declare,  ///< variable; children: its first value
@@ -88,6 +95,7 @@ struct Node {
     BreakLoop,
     Continue,
     Return,  ///< children: the value, if any
+    Kill,
   };
 
   Kind kind = Block;
@@ -119,9 +127,11 @@ struct Function {
   uint64_t cost = 0;
 };
 
-/// It is meant for a dispatch of one workgroup.
+/// Workgroups would race for its buffers, so they must run one after the other, as they do in the interpreter.
 struct Program {
   uint32_t minorVersion = 3;
+  /// Its buffers are only read, and its results go to outputs.
+  bool isFragment = false;
   uint32_t invocations = 1;
   /// Floats are not kept to small whole numbers, so only --strict-fp leaves the results as they are.
   bool needsStrictFloat = false;

@@ -6,7 +6,16 @@ test_support = declare_dependency(
   link_args: no_lto,
   include_directories: '..',
   link_with: static_library('test-support',
-    files('files.cpp', 'modules.cpp', 'process.cpp', 'run_flags.cpp', 'text.cpp', 'validate.cpp'),
+    files(
+      'arguments.cpp',
+      'files.cpp',
+      'isolate.cpp',
+      'modules.cpp',
+      'process.cpp',
+      'run_flags.cpp',
+      'text.cpp',
+      'validate.cpp',
+    ),
     cpp_args: [
       no_lto,
       '-DSPRV_SOURCE_ROOT="@0@"'.format(meson.project_source_root()),

@@ -1,4 +1,4 @@
-#include "random/isolate.h"
+#include "support/isolate.h"
 
 #include <sys/wait.h>
 #include <unistd.h>
@@ -9,17 +9,24 @@
 #include <memory>
 #include <system_error>
 
-namespace sprv::random {
+namespace sprv::test {
+namespace {
+
+/// No exception may take the child back into its parent's code.
+[[noreturn]] void finishChild(const std::function<std::string()>& work, unsigned seconds, FILE* output) noexcept {
+  alarm(seconds);
+  std::fputs(work().c_str(), output);
+  _exit(std::fflush(output));
+}
+
+}  // namespace
 
 Isolated isolate(const std::function<std::string()>& work, unsigned seconds) {
   const std::unique_ptr<FILE, int (*)(FILE*)> file(std::tmpfile(), std::fclose);
+  std::fflush(stdout);
   const pid_t child = file ? fork() : -1;
   if (child < 0) throw std::system_error(errno, std::generic_category(), "cannot start a process");
-  if (child == 0) {
-    alarm(seconds);
-    std::fputs(work().c_str(), file.get());
-    _exit(std::fflush(file.get()));
-  }
+  if (child == 0) finishChild(work, seconds, file.get());
   int status = 0;
   waitpid(child, &status, 0);
   if (WIFSIGNALED(status)) {
@@ -33,4 +40,4 @@ Isolated isolate(const std::function<std::string()>& work, unsigned seconds) {
   return result;
 }
 
-}  // namespace sprv::random
+}  // namespace sprv::test

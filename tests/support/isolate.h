@@ -3,7 +3,7 @@
 #include <functional>
 #include <string>
 
-namespace sprv::random {
+namespace sprv::test {
 
 struct Isolated {
   /// Empty, or how the process ended, such as "crash: Segmentation fault".
@@ -14,4 +14,4 @@ struct Isolated {
 /// Runs `work` in a child process, so that a crash or a hang is a finding like any other.
 Isolated isolate(const std::function<std::string()>& work, unsigned seconds);
 
-}  // namespace sprv::random
+}  // namespace sprv::test

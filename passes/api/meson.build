@@ -1,0 +1,3 @@
+sprv_sources += files(
+  'c_api.cpp',
+)

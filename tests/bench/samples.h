@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "support/spirv.h"
+
+namespace sprv::bench {
+
+struct Sample {
+  std::string path;
+  test::Words words;
+};
+
+/// A file, or every `every`th .spv and .spvasm file below a folder.
+std::vector<Sample> loadSamples(const std::string& path, uint64_t every);
+
+/// The last part of a path.
+std::string shortName(const std::string& path);
+
+}  // namespace sprv::bench

@@ -1,0 +1,30 @@
+# Each route by which the library reaches another project, followed in a folder outside the checkout.
+route_environment = environment({
+  'CXX': ' '.join(cpp.cmd_array()),
+  'SPRV_SOURCE': meson.project_source_root(),
+  'SPRV_BUILD': meson.project_build_root(),
+  'SPRV_FMT_HEADER_ONLY': get_option('fmt_header_only').to_string(),
+})
+foreach folder : get_option('pkg_config_path')
+  route_environment.append('PKG_CONFIG_PATH', folder)
+endforeach
+
+foreach route : ['installed', 'subproject', 'archive']
+  test('route-' + route, files('routes.sh'),
+    args: route,
+    env: route_environment,
+    depends: [get_variable('sprv_opt', []), sprv_libraries],
+    suite: 'routes',
+    # Two of them compile the same files, so with ccache the second costs little.
+    is_parallel: false,
+    timeout: 1800,
+  )
+endforeach
+
+# So that the compiler's warnings and clang-tidy cover the examples.
+foreach example : ['embed', 'custom_pass']
+  executable(example, meson.project_source_root() / 'docs/examples' / example + '.cpp',
+    dependencies: sprv_dep,
+    build_by_default: false,
+  )
+endforeach

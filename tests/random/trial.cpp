@@ -67,7 +67,7 @@ void Trials::check(const std::string& flags, Outcome& outcome) {
 
   if (useValidator_) requireValid(result.words, "invalid output");
   const Comparison comparison = verifyPipeline(input_, result.words, options.pipeline, options.settings,
-                                               {.strictFloat = options.settings.strictFloat, .runs = 3});
+                                               {.strictFloat = options.settings.strictFloat, .runs = 3, .maxRuns = 8});
   require(comparison.verdict != Verdict::Different, "different after " + comparison.pass + ": " + comparison.message);
   require(comparison.verdict == Verdict::Same, "cannot run: " + comparison.message);
   if (isPipelineAlone(flags)) {

@@ -77,6 +77,7 @@ struct ExecuteOptions {
   uint32_t subgroupSize = 32;
   std::vector<SpecializationValue> specialization = {};
   std::vector<BufferContents> buffers = {};
+  std::vector<uint8_t> pushConstants = {};
 };
 
 /// One scalar that a run wrote.

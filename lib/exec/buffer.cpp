@@ -27,8 +27,12 @@ Buffer::Buffer(BufferSource& source, ResourceKey key, const Shape* shape, uint64
     : source_(source), key_(key), shape_(shape), size_(size) {
   for (const BufferContents& given : source.scenario.givenBuffers) {
     if (key != ResourceKey{ResourceKey::Descriptor, given.set, given.binding}) continue;
-    given_ = &given;
-    size_ = given.bytes.size();
+    given_ = given.bytes;
+    size_ = given_.size();
+  }
+  if (key.kind == ResourceKey::PushConstants && !source.scenario.givenPushConstants.empty()) {
+    given_ = source.scenario.givenPushConstants;
+    size_ = given_.size();
   }
 }
 
@@ -108,8 +112,8 @@ Buffer::Shadow& Buffer::shadow(uint64_t offset) {
 }
 
 void Buffer::fill(Page& page, uint64_t start) {
-  if (given_) {
-    for (uint64_t at = start; at < std::min(start + kPageSize, size_); ++at) page.bytes[at - start] = given_->bytes[at];
+  if (!given_.empty()) {
+    for (uint64_t at = start; at < std::min(start + kPageSize, size_); ++at) page.bytes[at - start] = given_[at];
   } else if (key_.kind == ResourceKey::SharedBlock) {
     shadow(start).errors.fill(kUndefined);
   } else if (!shape_) {

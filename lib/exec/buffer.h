@@ -81,7 +81,7 @@ class Buffer {
   BufferSource& source_;
   ResourceKey key_;
   const Shape* shape_;
-  const BufferContents* given_ = nullptr;
+  std::span<const uint8_t> given_;
   uint64_t size_;
   double spoilage_ = 0;
   std::unordered_map<uint64_t, Page> pages_;

@@ -66,6 +66,7 @@ Execution run(const Module& module, const ExecuteOptions& options) {
   scenario.subgroupSize = options.subgroupSize;
   scenario.specialization = options.specialization;
   scenario.givenBuffers = options.buffers;
+  scenario.givenPushConstants = options.pushConstants;
   uint64_t stepCount = 0;
   const std::unique_ptr<Machine> machine = runOriginal(module, *entryPoint, scenario, stepCount);
 

@@ -31,6 +31,7 @@ struct Scenario {
   bool aliasesBuffers = false;
   std::vector<SpecializationValue> specialization;
   std::span<const BufferContents> givenBuffers;
+  std::span<const uint8_t> givenPushConstants;
   /// Values that integer inputs take now and then.
   std::span<const uint64_t> dictionary;
 

@@ -1,1 +1,11 @@
-unit_test_sources += files()
+vulkan = dependency('vulkan', required: false)
+if vulkan.found()
+  unit_test_sources += files(
+    'agreement.cpp',
+    'device.cpp',
+    'instruction_test.cpp',
+    'random_program_test.cpp',
+    'shader_test.cpp',
+  )
+  unit_test_dependencies += [random_programs, vulkan]
+endif

@@ -1,1 +1,7 @@
-unit_test_sources += files()
+unit_test_sources += files(
+  'compare_test.cpp',
+  'execute_test.cpp',
+  'rounding_test.cpp',
+  'shaders.cpp',
+  'undefined_test.cpp',
+)

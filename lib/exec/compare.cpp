@@ -13,6 +13,8 @@ namespace {
 
 /// The search for inputs that reach more code ends after this many runs without success.
 constexpr uint32_t kPatience = 12;
+/// Below this much work, more runs are worth their cost even when all the code has been reached.
+constexpr uint64_t kTriflingSteps = 20000;
 /// The other module is taken not to terminate once it has run this many times longer than the original.
 constexpr uint64_t kEndlessFactor = 16;
 
@@ -83,8 +85,8 @@ class EntryPointComparison {
   bool wantsMore() const {
     const uint64_t runs = std::max(options_.runs, 1U);
     if (fruitfulRuns_ < runs) return stepCount_ / (fruitfulRuns_ == 0 ? 2 * runs : runs) <= options_.stepLimit;
-    return stepCount_ <= options_.stepLimit / 2 && runsWithoutNews_ < kPatience &&
-           !(originalCoverage_.isComplete() && otherCoverage_.isComplete());
+    if (stepCount_ > options_.stepLimit / 2 || runsWithoutNews_ >= kPatience) return false;
+    return stepCount_ < kTriflingSteps || !originalCoverage_.isComplete() || !otherCoverage_.isComplete();
   }
 
   Scenario makeScenario(uint64_t seed) const {

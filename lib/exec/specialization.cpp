@@ -11,6 +11,17 @@ bool keepsDefaults(const SpecConstant& before, const SpecConstant& after) {
   return std::includes(before.defaults.begin(), before.defaults.end(), after.defaults.begin(), after.defaults.end());
 }
 
+bool isWorkgroupWidth(const Inst* constant) {
+  for (const Use& use : constant->uses()) {
+    const Inst* user = use.user();
+    if (user->is(Op::ExecutionModeId) && use.index() == 1) {
+      if (static_cast<ExecutionMode>(user->literal(0)) == ExecutionMode::LocalSizeId) return true;
+    }
+    if (use.index() == 0 && !user->isLocal() && user->hasDecoration(Decoration::BuiltIn)) return true;
+  }
+  return false;
+}
+
 /// A value near the default, since shaders expect their constants to be of a sensible size.
 uint64_t vary(const SpecConstant& constant, uint64_t hash) {
   const uint64_t usual = constant.defaults.back();
@@ -19,6 +30,8 @@ uint64_t vary(const SpecConstant& constant, uint64_t hash) {
     const FloatFormat& format = FloatFormat::of(constant.scalar);
     return format.encode(format.round(format.decode(usual) * (0.5 + fraction(hash)) + 0.25));
   }
+  // Front ends give a workgroup size the default 1, which no application keeps.
+  if (constant.isWorkgroupWidth && usual == 1) return uint64_t{32} << hash % 4;
   // A power of two is likely to be a tile size, which others must divide.
   if (usual >= 8 && std::has_single_bit(usual)) return hash % 3 == 0 ? usual * 2 : usual / 2;
   return usual >= 2 && hash % 3 == 0 ? usual - 1 : usual + 1 + hash / 3 % 2;
@@ -36,6 +49,7 @@ SpecConstants findSpecConstants(const Module& module) {
     bits &= lowBits(global->type()->width());
     SpecConstant& constant = constants[*id];
     constant.scalar = scalarOf(global->type());
+    constant.isWorkgroupWidth = constant.isWorkgroupWidth || isWorkgroupWidth(global);
     const auto place = std::lower_bound(constant.defaults.begin(), constant.defaults.end(), bits);
     if (place == constant.defaults.end() || *place != bits) constant.defaults.insert(place, bits);
   }

@@ -13,6 +13,7 @@ struct SpecConstant {
   Scalar scalar;
   /// In ascending order. Several constants may share an id and yet differ in their defaults.
   std::vector<uint64_t> defaults;
+  bool isWorkgroupWidth = false;
 };
 
 using SpecConstants = std::map<uint32_t, SpecConstant>;

@@ -27,7 +27,7 @@ TEST_CASE("arithmetic outside its domain is undefined") {
   checkRefines(kernel("ou[id] = 100 / (id % 2);"), kernel("ou[id] = 100;"));
   checkRefines(kernel("ou[id] = 1u << (id % 2 * 32);"), kernel("ou[id] = 1;"));
   checkRefines(kernel("of[id] = sqrt(f[id]);"), kernel("of[id] = sqrt(abs(f[id]));"));
-  checkRefines(kernel("ou[id] = uint(f[id]);"), kernel("ou[id] = uint(max(f[id], 0));"));
+  checkRefines(kernel("ou[id] = uint(f[id] * 9);"), kernel("ou[id] = uint(max(f[id] * 9, 0));"));
 }
 
 TEST_CASE("an index out of bounds is undefined") {

@@ -72,6 +72,8 @@ class EntryPointComparison {
         const std::string difference = compareIn(scenario);
         if (!difference.empty())
           return {Verdict::Different, fmt::format("{} ({})", difference, describe(scenario)), {}, agreeing_};
+      } catch (const Unsupported& unsupported) {
+        return {Verdict::CannotRun, unsupported.what()};
       } catch (const Failure& failure) {
         if (reason_.empty()) reason_ = failure.what();
       }
@@ -138,6 +140,8 @@ class EntryPointComparison {
       const bool pathsAreCertain = before->memory.spoilage() == 0 && !(after.memory.spoilage() > 0);
       if (after.stepCount() <= allowance || !pathsAreCertain) throw;
       return fmt::format("it finished in {} steps and now does not in {}", before->stepCount(), allowance);
+    } catch (const Unsupported&) {
+      throw;
     } catch (const Failure& failure) {
       fail("in the second module, {}", failure.what());
     }

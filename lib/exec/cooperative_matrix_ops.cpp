@@ -1,7 +1,7 @@
-// Cooperative matrices of subgroup scope. The elements are dealt out row by row, an equal run of them to each lane.
-// Instructions that work on each element alone treat a lane's share as a vector, and are not here.
+// Instructions on cooperative matrices. Those that work on each element alone treat a lane's share as a vector, and
+// are not here.
+#include "exec/cooperative_matrix.h"
 #include "exec/machine.h"
-#include "exec/wave.h"
 
 namespace sprv::exec {
 namespace {
@@ -9,76 +9,76 @@ namespace {
 /// The bits of the CooperativeMatrixOperands mask.
 enum MatrixOperand : uint32_t { kSignedA = 1, kSignedB = 2, kSignedC = 4, kSaturating = 16 };
 
-class Matrix {
- public:
-  Matrix(const Wave& wave, const Slot& slot) : slot_(slot), firstLane_(wave.firstLane()) {
-    const Type* type = slot.shape->type;
-    Program& program = wave.machine().program;
-    if (!type->is(Op::TypeCooperativeMatrixKHR) ||
-        static_cast<Scope>(program.evaluate(type->operand(1))) != Scope::Subgroup) {
-      fail("cooperative matrices of a scope other than the subgroup are not supported");
-    }
-    rows = static_cast<uint32_t>(program.evaluate(type->operand(2)));
-    columns = static_cast<uint32_t>(program.evaluate(type->operand(3)));
-  }
-
-  uint32_t laneOf(uint32_t row, uint32_t column) const { return firstLane_ + (row * columns + column) / slot_.size; }
-  Cell& at(uint32_t row, uint32_t column) const {
-    return slot_[laneOf(row, column)][(row * columns + column) % slot_.size];
-  }
-
-  uint32_t rows;
-  uint32_t columns;
-
- private:
-  const Slot& slot_;
-  uint32_t firstLane_;
-};
-
-/// Every lane of a full subgroup must take part; if not, nothing that follows is defined.
-bool allTakePart(const Wave& wave, const Step& step) {
-  if (step.result.cells) eachComponent(wave, step, [](uint32_t, uint32_t) { return kUndefinedCell; });
-  if (wave.isComplete() && wave.size() == wave.machine().scenario.subgroupSize) return true;
-  const double error = wave.activityError(~uint64_t{0}) > 0 ? kUnstable : kUndefined;
-  for (const uint32_t lane : wave.lanes()) wave.machine().losePath(lane, error);
-  return false;
-}
-
 void transfer(const Wave& wave, const Step& step, bool isStore) {
   const Slot& value = isStore ? step[1] : step.result;
   const Matrix matrix(wave, value);
-  const size_t layoutOperand = isStore ? 2 : 1;
-  const uint32_t leader = wave.firstLane();
-  const bool byRows = step[layoutOperand].first(leader).bits == 0;
-  const Cell stride = step[layoutOperand + 1].first(leader);
-  const Cell pointer = step[0].first(leader);
-  const Shape& unit = *step[0].pointee;
-  Memory& memory = wave.memory();
-  Object& object = memory.objectOf(step[0], leader);
-
-  // Memory may hold wider or narrower scalars than the matrix, so an element is a run of bits within them.
-  const Scalar scalar = value.scalar();
-  const Scalar stored = unit.inBytes ? scalar : unit.scalar;
-  const uint64_t unitBits = uint64_t{unit.cells} * unit.scalar.width;
-  if (stored.width < scalar.width || (isStore && stored.width != scalar.width)) {
-    fail("a cooperative matrix in workgroup memory of another element width is not supported");
-  }
-  const double error = allOrNothing(pointer.error + stride.error);
-  if (isStore && error != 0) return memory.spoil(object, leader, error);
+  if (isStore && matrix.isSpareCopy) return;
+  const MatrixMemory memory(wave, step[0], value.scalar());
+  const bool byRows = step[isStore ? 2 : 1].first(wave.firstLane()).bits == 0;
+  const Cell stride = step[isStore ? 3 : 2].first(wave.firstLane());
   for (uint32_t row = 0; row < matrix.rows; ++row) {
     for (uint32_t column = 0; column < matrix.columns; ++column) {
       const uint64_t bit =
-          (byRows ? row : column) * stride.bits * unitBits + uint64_t{byRows ? column : row} * scalar.width;
-      const uint32_t lane = matrix.laneOf(row, column);
-      const Memory::Place place{object, lane, offsetOf(pointer.bits) + bit / (unit.inBytes ? 8 : stored.width), stored};
-      Cell& element = matrix.at(row, column);
+          (byRows ? row : column) * stride.bits * memory.unitBits() + uint64_t{byRows ? column : row} * value.width();
       if (isStore) {
-        memory.write(wave.accessor(lane), place, element);
-        continue;
+        memory.write(matrix.laneOf(row, column), bit, stride.error, matrix.at(row, column));
+      } else {
+        matrix.at(row, column) = memory.read(matrix.laneOf(row, column), bit, stride.error);
       }
-      element = error != 0 ? Cell{0, error} : memory.read(wave.accessor(lane), place);
-      if (stored.width == scalar.width) continue;
-      element = {element.bits >> bit % stored.width & lowBits(scalar.width), allOrNothing(element.error)};
+    }
+  }
+}
+
+void transpose(const Wave& wave, const Step& step) {
+  const Matrix source(wave, step[0]);
+  const Matrix result(wave, step.result);
+  for (uint32_t row = 0; row < std::min(result.rows, source.columns); ++row) {
+    for (uint32_t column = 0; column < std::min(result.columns, source.rows); ++column)
+      result.at(row, column) = source.at(column, row);
+  }
+}
+
+/// The function takes the row, the column, and the element of each matrix operand or the value of each other one.
+void applyToElements(Wave& wave, const Step& step) {
+  const Matrix result(wave, step.result);
+  const Callee& function = step.callee();
+  for (uint32_t position = 0; position < step.result.size; ++position) {
+    uint64_t mask = 0;
+    result.eachAt(position, [&](uint32_t lane, uint32_t row, uint32_t column) {
+      mask |= wave.bit(lane);
+      function.parameter(0).first(lane) = {row, 0};
+      function.parameter(1).first(lane) = {column, 0};
+      for (size_t at = 0; at < step.operands.size(); ++at) {
+        const bool isMatrix = step[at].shape->type->is(Op::TypeCooperativeMatrixKHR);
+        function.parameter(2 + at)[lane].assign(isMatrix ? step[at][lane].part(position, 1) : step[at][lane]);
+      }
+    });
+    wave.callBack(step, mask);
+    for (const uint32_t lane : wave.lanes(mask)) step.result[lane][position] = function.result.first(lane);
+  }
+}
+
+void reduce(Wave& wave, const Step& step) {
+  enum Extent : uint32_t { kRow = 1, kColumn = 2, kTwoByTwo = 4 };
+  const uint32_t extent = step.literal(0);
+  const Matrix source(wave, step[0]);
+  const Matrix result(wave, step.result);
+  const Callee& function = step.callee();
+  const uint32_t side = extent == kTwoByTwo ? 2 : 1;
+  const uint32_t width = (extent & kRow) != 0 ? source.columns : side;
+  const uint32_t height = (extent & kColumn) != 0 ? source.rows : side;
+  for (uint32_t position = 0; position < step.result.size; ++position) {
+    for (uint32_t term = 0; term < width * height; ++term) {
+      uint64_t mask = 0;
+      result.eachAt(position, [&](uint32_t lane, uint32_t row, uint32_t column) {
+        mask |= wave.bit(lane);
+        function.parameter(0).first(lane) = step.result[lane][position];
+        function.parameter(1).first(lane) =
+            source.at((row * height + term / width) % source.rows, (column * width + term % width) % source.columns);
+      });
+      if (term > 0) wave.callBack(step, mask);
+      for (const uint32_t lane : wave.lanes(mask))
+        step.result[lane][position] = (term > 0 ? function.result : function.parameter(1)).first(lane);
     }
   }
 }
@@ -102,7 +102,7 @@ void multiplyAdd(const Wave& wave, const Step& step) {
   const auto integer = [&](size_t operand, Cell cell, MatrixOperand isSigned) {
     return (flags & isSigned) != 0 ? static_cast<uint64_t>(signExtend(cell.bits, step[operand].width())) : cell.bits;
   };
-  if ((flags & kSaturating) != 0) fail("saturating cooperative matrix accumulation is not supported");
+  if ((flags & kSaturating) != 0) throw Unsupported("saturating cooperative matrix accumulation");
 
   for (uint32_t row = 0; row < result.rows; ++row) {
     for (uint32_t column = 0; column < result.columns; ++column) {
@@ -134,11 +134,21 @@ bool runCooperativeMatrix(Wave& wave, const Step& step) {
     }
     case Op::CooperativeMatrixLoadKHR:
     case Op::CooperativeMatrixStoreKHR:
-      if (!step[0].pointee) return false;
       if (allTakePart(wave, step)) transfer(wave, step, step.op == Op::CooperativeMatrixStoreKHR);
       return true;
     case Op::CooperativeMatrixMulAddKHR:
       if (allTakePart(wave, step)) multiplyAdd(wave, step);
+      return true;
+    case Op::CooperativeMatrixConvertNV:
+      return eachLane(wave, [&](uint32_t lane) { step.result[lane].assign(step[0][lane]); });
+    case Op::CooperativeMatrixTransposeNV:
+      if (allTakePart(wave, step)) transpose(wave, step);
+      return true;
+    case Op::CooperativeMatrixPerElementOpNV:
+      if (allTakePart(wave, step)) applyToElements(wave, step);
+      return true;
+    case Op::CooperativeMatrixReduceNV:
+      if (allTakePart(wave, step)) reduce(wave, step);
       return true;
     case Op::MatrixTimesScalar:
       return eachComponent(wave, step, [&](uint32_t lane, uint32_t at) {

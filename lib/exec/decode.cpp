@@ -19,6 +19,16 @@ bool isPointerChain(Op op) { return op == Op::PtrAccessChain || op == Op::InBoun
 
 const Slot& Step::missingOperand() const { fail("{} lacks an operand", grammar::nameOf(op)); }
 
+const Callee& Step::callee() const {
+  if (!function) missingOperand();
+  return *function;
+}
+
+const Slot& Callee::parameter(size_t at) const {
+  if (at >= parameters.size()) fail("a function lacks a parameter");
+  return parameters[at];
+}
+
 Slot& Program::slotOf(const Inst* value, Memory& memory) {
   Slot& slot = value->isLocal() ? locals_.try_emplace(&value->function(), value->function()).first->second[value]
                                 : globals_[value->index()];
@@ -92,24 +102,30 @@ void Program::decodeFunction(const Function& function, Memory& memory) {
   }
 }
 
+const Callee& Program::decodeCallee(const Function& function, Memory& memory) {
+  const auto [found, isNew] = callees_.try_emplace(&function);
+  Callee& callee = found->second;
+  if (!isNew) return callee;
+  callee.entry.target = static_cast<uint32_t>(steps_.size());
+  for (const Inst* parameter : function.parameters()) callee.parameters.push_back(slotOf(parameter, memory));
+  callee.result = slotFor(function.type(), true);
+  decodeFunction(function, memory);
+  return callee;
+}
+
 void Program::decode(Memory& memory) {
   // An output with an initializer is written even if no instruction names it.
   for (const Inst* variable : entryPoint_.interfaceVariables) {
     if (variable->initializer()) slotOf(variable, memory);
   }
   steps_.reserve(entryPoint_.function->size());
-  std::unordered_map<const Function*, uint32_t> starts = {{entryPoint_.function, 0}};
   decodeFunction(*entryPoint_.function, memory);
   for (size_t at = 0; at < steps_.size(); ++at) {
-    if (steps_[at].op != Op::FunctionCall) continue;
-    const Function* callee = steps_[at].inst->callee();
-    const auto [start, isNew] = starts.try_emplace(callee, static_cast<uint32_t>(steps_.size()));
-    if (isNew) decodeFunction(*callee, memory);
-    Jump jump{start->second, {}};
-    for (const Inst* parameter : callee->parameters()) {
-      jump.copies.push_back({slotOf(parameter, memory), steps_[at][jump.copies.size()]});
+    for (Inst* operand : steps_[at].inst->operands()) {
+      if (steps_[at].function || !operand->is(Op::Function)) continue;
+      const Callee& callee = decodeCallee(*operand->asFunction(), memory);
+      steps_[at].function = &callee;
     }
-    steps_[at].jumps.push_back(std::move(jump));
   }
 }
 

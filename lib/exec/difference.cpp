@@ -137,6 +137,7 @@ bool writesOutput(const Step& step) {
     case Op::AtomicLoad:
     case Op::ArrayLength:
     case Op::FunctionCall:
+    case Op::CooperativeMatrixLoadTensorNV:
     case Op::CooperativeMatrixLoadKHR: return false;
     default: break;
   }

@@ -1,8 +1,8 @@
 // Instructions on whole vectors and matrices. Sums run from the first component to the last, rounding at each step.
 #include <utility>
 
+#include "exec/obstacle.h"
 #include "exec/wave.h"
-#include "support/error.h"
 
 namespace sprv::exec {
 namespace {
@@ -13,7 +13,7 @@ constexpr uint32_t kMaxComponents = 16;
 class Reals {
  public:
   Reals(const FloatRules& rules, Value value) : size_(value.size()) {
-    if (size_ == 0 || size_ > kMaxComponents) fail("vectors of {} components are not supported", size_);
+    if (size_ == 0 || size_ > kMaxComponents) throw Unsupported("vectors of more than 16 components");
     for (uint32_t at = 0; at < size_; ++at) items_[at] = rules.read(value[at]);
   }
   uint32_t size() const { return size_; }

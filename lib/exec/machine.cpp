@@ -6,9 +6,6 @@
 
 namespace sprv::exec {
 
-StepLimitReached::StepLimitReached(uint64_t limit)
-    : Failure({Severity::Error, fmt::format("it does not finish within {} steps", limit)}) {}
-
 Machine::Machine(const Module& module, const EntryPoint& entryPoint, const Scenario& scenario, Machine* original,
                  RaceSet knownRaces)
     : scenario(scenario),
@@ -25,7 +22,7 @@ Machine::Machine(const Module& module, const EntryPoint& entryPoint, const Scena
 void Machine::run(uint64_t stepLimit) {
   if (stage() != ExecutionModel::GLCompute && stage() != ExecutionModel::Vertex &&
       stage() != ExecutionModel::Fragment) {
-    fail("{} entry points are not supported", grammar::nameOf("ExecutionModel", static_cast<uint32_t>(stage())));
+    throw Unsupported(grammar::nameOf("ExecutionModel", static_cast<uint32_t>(stage())) + " entry points");
   }
   stepLimit_ = stepLimit;
   Wave constantWave(*this, 0, 1);

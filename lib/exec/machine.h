@@ -2,8 +2,8 @@
 #pragma once
 
 #include "exec/memory.h"
+#include "exec/obstacle.h"
 #include "exec/program.h"
-#include "support/error.h"
 
 namespace sprv::exec {
 
@@ -11,11 +11,6 @@ struct Invocation {
   /// Not 0 once it has branched on an uncertain value: then it is added to all its outputs.
   double pathError = 0;
   bool isDiscarded = false;
-};
-
-class StepLimitReached : public Failure {
- public:
-  explicit StepLimitReached(uint64_t limit);
 };
 
 class Machine {

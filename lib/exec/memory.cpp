@@ -1,7 +1,7 @@
 // The part of Memory that loads and stores, and notices races.
 #include "exec/memory.h"
 
-#include "support/error.h"
+#include "exec/obstacle.h"
 
 namespace sprv::exec {
 namespace {
@@ -16,7 +16,7 @@ uint32_t historyCount(const Memory::Place& place) {
 }
 
 const Shape& checkedPointee(const Slot& pointer, const Object& object) {
-  if (!pointer.pointee) fail("untyped pointers are not supported");
+  if (!pointer.pointee) throw Unsupported("untyped pointers");
   const bool isNull = !object.buffer && !object.variable;
   if (!isNull && pointer.pointee->inBytes != (object.buffer != nullptr)) {
     fail("a pointer does not match the layout of the memory that it points to");
@@ -34,6 +34,7 @@ void Memory::Place::set(Cell cell) const {
 Object& Memory::objectOf(const Slot& pointer, uint32_t lane) {
   const Cell cell = pointer.first(lane);
   if (pointer.scalar().kind != Scalar::Address) return objectAt(cell.bits >> 32);
+  if (cell.bits >> 56 == kLogicalAddress >> 56) return objectAt((cell.bits ^ kLogicalAddress) >> 32);
   return cell.error != 0 ? objects_[0] : resource({ResourceKey::Region, 0, static_cast<uint32_t>(cell.bits >> 32)});
 }
 

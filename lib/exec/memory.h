@@ -97,6 +97,9 @@ class Memory {
   double spoilage_ = 0;
 };
 
+/// Marks a device address whose other bits are a logical pointer.
+inline constexpr uint64_t kLogicalAddress = uint64_t{0xB7} << 56;
+
 constexpr uint64_t pointerTo(uint64_t object, uint64_t offset = 0) { return object << 32 | offset; }
 constexpr uint32_t offsetOf(uint64_t pointer) { return static_cast<uint32_t>(pointer); }
 

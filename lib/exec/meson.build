@@ -5,6 +5,7 @@ sprv_sources += files(
   'composite_ops.cpp',
   'constants.cpp',
   'conversion_ops.cpp',
+  'cooperative_matrix.cpp',
   'cooperative_matrix_ops.cpp',
   'decode.cpp',
   'difference.cpp',
@@ -25,5 +26,6 @@ sprv_sources += files(
   'specialization.cpp',
   'stage_interface.cpp',
   'subgroup_ops.cpp',
+  'tensor_ops.cpp',
   'wave.cpp',
 )

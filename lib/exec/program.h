@@ -37,7 +37,7 @@ struct Slot {
 /// Executes a step for the active lanes, or returns false if its opcode belongs to another family.
 using Family = bool (*)(Wave&, const Step&);
 
-/// The way to a block or function, with the copies that feed its phis or parameters.
+/// The way to a block, with the copies that feed its phis.
 struct Jump {
   struct Copy {
     Slot to;
@@ -45,6 +45,15 @@ struct Jump {
   };
   uint32_t target = 0;
   std::vector<Copy> copies;
+};
+
+struct Callee {
+  Jump entry;
+  std::vector<Slot> parameters;
+  Slot result;
+
+  /// Fails if it has too few.
+  const Slot& parameter(size_t at) const;
 };
 
 struct Step {
@@ -57,8 +66,11 @@ struct Step {
   std::vector<Slot> operands;
   std::span<const uint32_t> literals;
   std::vector<Jump> jumps;
+  /// The first function among the operands, which `operands` leaves out.
+  const Callee* function = nullptr;
 
-  // Both fail on an instruction that has too few.
+  // These fail on an instruction that has too few.
+  const Callee& callee() const;
   const Slot& operator[](size_t at) const { return at < operands.size() ? operands[at] : missingOperand(); }
   uint32_t literal(size_t at) const { return at < literals.size() ? literals[at] : missingOperand().size; }
   [[noreturn]] const Slot& missingOperand() const;
@@ -89,6 +101,7 @@ class Program {
   void fillConstant(const Inst* value, Value cells);
   void findWorkgroupSize();
   void decodeFunction(const Function& function, Memory& memory);
+  const Callee& decodeCallee(const Function& function, Memory& memory);
   Step decodeInst(const Inst* inst, Memory& memory);
   const Shape* chainPointee(const Step& step);
 
@@ -100,6 +113,7 @@ class Program {
   std::vector<Step> steps_;
   std::vector<Slot> globals_;
   std::unordered_map<const Function*, InstMap<Slot>> locals_;
+  std::unordered_map<const Function*, Callee> callees_;
 
   std::vector<std::unique_ptr<Cell[]>> chunks_;  // NOLINT(modernize-avoid-c-arrays): cells start uninitialized
   std::span<Cell> freeCells_;

@@ -1,6 +1,6 @@
 #include "exec/real.h"
 
-#include "support/error.h"
+#include "exec/obstacle.h"
 
 namespace sprv::exec {
 namespace {
@@ -41,7 +41,7 @@ const FloatFormat& FloatFormat::of(Scalar scalar) {
   if (scalar.width == 32) return kSingle;
   if (scalar.width == 16) return kHalf;
   if (scalar.width == 64) return kDouble;
-  fail("arithmetic on {}-bit floats is not supported", scalar.width);
+  throw Unsupported(fmt::format("{}-bit floats", scalar.width));
 }
 
 double FloatFormat::roundNarrow(double value) const {

@@ -2,8 +2,8 @@
 #include <algorithm>
 
 #include "exec/memory.h"
+#include "exec/obstacle.h"
 #include "spirv/grammar.h"
-#include "support/error.h"
 
 namespace sprv::exec {
 namespace {
@@ -75,7 +75,7 @@ ResourceKey Memory::keyOf(const Inst* variable) const {
 }
 
 Cell Memory::declare(const Inst* variable, const Shape* shape) {
-  if (!shape) fail("untyped variables are not supported");
+  if (!shape) throw Unsupported("untyped variables");
   const StorageClass storage = variable->type()->storageClass();
   if (isResource(variable) && shape->inBytes && !shape->ofBlocks)
     return {pointerTo(resourceNumber(keyOf(variable))), 0};
@@ -90,7 +90,7 @@ Cell Memory::declare(const Inst* variable, const Shape* shape) {
              storage == StorageClass::Output || storage == StorageClass::UniformConstant) {
     object.cells = program_.allocate(shape, true);
   } else {
-    fail("the storage class {} is not supported", grammar::nameOf("StorageClass", static_cast<uint32_t>(storage)));
+    throw Unsupported("the storage class " + grammar::nameOf("StorageClass", static_cast<uint32_t>(storage)));
   }
   return {pointerTo(objects_.size() - 1), 0};
 }

@@ -99,6 +99,8 @@ const Shape* Shapes::ofValue(const Type* type) {
     for (uint32_t at = 0; at < type->operandCount(); ++at) addMember(shape, shape.cells, ofValue(partType(type, at)));
   } else if (type->is(Op::TypeRayQueryKHR)) {
     shape.extent = shape.cells = 2;
+  } else if (type->is(Op::TypeTensorLayoutNV) || type->is(Op::TypeTensorViewNV)) {
+    shape.extent = shape.cells = kTensorCells;
   }
   return values_[type->index()] = &shape;
 }

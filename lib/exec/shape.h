@@ -10,6 +10,10 @@
 
 namespace sprv::exec {
 
+/// The size of a tensor layout or view.
+inline constexpr uint32_t kMaxTensorRank = 5;
+inline constexpr uint32_t kTensorCells = 6 * kMaxTensorRank;
+
 /// Offsets count bytes in memory with an explicit layout, and cells everywhere else.
 struct Shape {
   struct Member {

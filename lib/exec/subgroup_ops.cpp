@@ -141,7 +141,7 @@ class SubgroupStep {
       case GroupOperation::InclusiveScan: return lowBits(idOf(lane) + 1);
       case GroupOperation::ExclusiveScan: return lowBits(idOf(lane));
       case GroupOperation::ClusteredReduce: return clusterOf(lane, operand(1).first(lane).bits);
-      default: fail("partitioned subgroup operations are not supported");
+      default: throw Unsupported("partitioned subgroup operations");
     }
   }
 

@@ -10,12 +10,14 @@ namespace sprv::exec {
 namespace {
 
 constexpr size_t kMaxCallDepth = 4096;
+/// Call-backs use the stack of the host.
+constexpr size_t kMaxCallBackDepth = 64;
 /// Copying this many cells costs as much as one step.
 constexpr uint32_t kCellsPerStep = 16;
 
-constexpr std::array<Family, 11> kFamilies = {runPointer,    runComposite,         runInteger, runFloat,
+constexpr std::array<Family, 12> kFamilies = {runPointer,    runComposite,         runInteger, runFloat,
                                               runConversion, runLinearAlgebra,     runImage,   runSubgroup,
-                                              runAtomic,     runCooperativeMatrix, runRayQuery};
+                                              runAtomic,     runCooperativeMatrix, runTensor,  runRayQuery};
 
 bool isBasicArithmetic(Op op) {
   return op == Op::FAdd || op == Op::FSub || op == Op::FMul || op == Op::VectorTimesScalar;
@@ -36,7 +38,7 @@ uint64_t costOf(const Step& step) {
 
 }  // namespace
 
-void failUnsupported(Op op) { fail("{} is not supported", grammar::nameOf(op)); }
+void failUnsupported(Op op) { throw Unsupported(grammar::nameOf(op)); }
 
 Wave::Wave(Machine& machine, uint32_t firstLane, uint32_t size)
     : machine_(machine),
@@ -74,20 +76,32 @@ void Wave::noteAtomic() {
   lastAtomicMask_ = active_;
 }
 
-bool Wave::run() {
-  const std::vector<Step>& steps = machine_.program.steps();
-  atBarrier_ = false;
-  while (active_ != 0 && !atBarrier_) {
-    const Step& step = steps[next_++];
-    machine_.countSteps(static_cast<uint64_t>(std::popcount(active_)) * costOf(step));
-    step.wasReached = true;
-    if (step.family) {
-      step.family(*this, step);
-    } else if (!steer(step)) {
-      execute(step);
-    }
+inline void Wave::advance() {
+  const Step& step = machine_.program.steps()[next_++];
+  machine_.countSteps(static_cast<uint64_t>(std::popcount(active_)) * costOf(step));
+  step.wasReached = true;
+  if (step.family) {
+    step.family(*this, step);
+  } else if (!steer(step)) {
+    execute(step);
   }
+}
+
+bool Wave::run() {
+  atBarrier_ = false;
+  while (active_ != 0 && !atBarrier_) advance();
   return atBarrier_;
+}
+
+void Wave::callBack(const Step& step, uint64_t mask) {
+  const size_t depth = frames_.size();
+  if (depth >= kMaxCallBackDepth) fail("calls nest too deep");
+  const uint64_t callers = active_;
+  for (const uint32_t lane : lanes(mask)) step.callee().result[lane].fill(kUndefinedCell);
+  enter(step, step.callee().result, mask);
+  resume();
+  while (frames_.size() > depth) advance();
+  if ((callers & ~alive_) != 0) fail("an invocation ended within a function that an instruction called back");
 }
 
 void Wave::execute(const Step& step) {
@@ -115,7 +129,7 @@ bool Wave::steer(const Step& step) {
     case Op::Return: break;
     case Op::ReturnValue:
       if (frames_.empty()) break;
-      for (const uint32_t lane : lanes()) frames_.back().call->result[lane].assign(step[0][lane]);
+      for (const uint32_t lane : lanes()) (*frames_.back().result)[lane].assign(step[0][lane]);
       break;
     case Op::Kill:
     case Op::TerminateInvocation:
@@ -158,9 +172,16 @@ void Wave::branch(const Step& step) {
 }
 
 void Wave::call(const Step& step) {
-  if (frames_.size() >= kMaxCallDepth) fail("calls nest more than {} deep", kMaxCallDepth);
-  frames_.push_back({&step, active_, waiting_.size()});
-  follow(step.jumps[0], active_);
+  for (size_t at = 0; at < step.callee().parameters.size(); ++at) {
+    for (const uint32_t lane : lanes()) step.callee().parameters[at][lane].assign(step[at][lane]);
+  }
+  enter(step, step.result, active_);
+}
+
+void Wave::enter(const Step& step, const Slot& result, uint64_t mask) {
+  if (frames_.size() >= kMaxCallDepth) fail("calls nest too deep");
+  frames_.push_back({&step, &result, active_, waiting_.size()});
+  follow(step.callee().entry, mask);
 }
 
 void Wave::barrier(const Step& step) {

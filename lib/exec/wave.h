@@ -37,6 +37,9 @@ class Wave {
   /// Executes one step outside any function.
   void executeAlone(const Step& step);
 
+  /// Runs the function that `step` names to its end, for the lanes of `mask`. The caller has set the parameters.
+  void callBack(const Step& step, uint64_t mask);
+
   Machine& machine() const { return machine_; }
   Memory& memory() const;
   uint32_t firstLane() const { return firstLane_; }
@@ -65,15 +68,18 @@ class Wave {
   };
   struct Frame {
     const Step* call;
+    const Slot* result;
     uint64_t callers;
     size_t firstWaiting;
   };
 
+  void advance();
   void execute(const Step& step);
   /// False if `step` does not steer execution.
   bool steer(const Step& step);
   void branch(const Step& step);
   void call(const Step& step);
+  void enter(const Step& step, const Slot& result, uint64_t mask);
   void barrier(const Step& step);
   void demote();
   void follow(const Jump& jump, uint64_t mask);
@@ -107,6 +113,7 @@ bool runLinearAlgebra(Wave& wave, const Step& step);
 bool runPointer(Wave& wave, const Step& step);
 bool runRayQuery(Wave& wave, const Step& step);
 bool runSubgroup(Wave& wave, const Step& step);
+bool runTensor(Wave& wave, const Step& step);
 
 /// Sets each component of the result to `compute(lane, component)`. Returns true, for a family to return.
 template <class Compute>

@@ -41,10 +41,16 @@ TEST_CASE("seeing nothing is not the same as seeing no difference") {
 TEST_CASE("other stages and damaged modules cannot be run") {
   const Words geometry =
       glsl("geom", "layout(points) in; layout(points, max_vertices = 1) out; void main() { EmitVertex(); }");
-  CHECK(compareModules(geometry, geometry).message == "Geometry entry points are not supported");
+  CHECK(compareModules(geometry, geometry).message == "the interpreter does not support Geometry entry points");
   CHECK(verdictOf(geometry, geometry) == Verdict::CannotRun);
   CHECK(verdictOf(kernel(""), {}) == Verdict::CannotRun);
   CHECK(verdictOf(kernel(""), geometry) == Verdict::Different);
+}
+
+TEST_CASE("inputs that avoid an unsupported instruction do not make a module the same") {
+  const Words words =
+      kernel("ou[id] = 1; if (u[0] == 77) ou[id] = clock2x32ARB().x;", "#extension GL_ARB_shader_clock : require");
+  CHECK(compareModules(words, words).message == "the interpreter does not support OpReadClockKHR");
 }
 
 TEST_CASE("a shader that no longer ends is different") {
@@ -92,10 +98,11 @@ TEST_CASE("every operand of a texture lookup matters") {
 TEST_CASE("discards, demotion and depth are outputs") {
   const std::string source = R"(
     #extension GL_EXT_demote_to_helper_invocation : require
+    #extension GL_EXT_terminate_invocation : require
     layout(location = 0) in vec4 p; layout(location = 0) out float colour;
     void main() { if (p.x < 0.4) demote; colour = dFdx(p.y); gl_FragDepth = p.z; })";
   checkSeesChange("frag", source, "0.4", "0.5");
-  checkSeesChange("frag", source, "demote;", "discard;");
+  checkSeesChange("frag", source, "demote;", "terminateInvocation;");
   checkSeesChange("frag", source, "gl_FragDepth = p.z;", "");
 }
 

@@ -117,6 +117,30 @@ TEST_CASE("cooperative matrices multiply") {
         Values{238, 244, 286, 300});
 }
 
+TEST_CASE("tensors are decoded, clamped, mapped and transposed") {
+  const Words words = glsl("comp", R"(
+    #extension GL_EXT_buffer_reference : require
+    #extension GL_KHR_cooperative_matrix : require
+    #extension GL_KHR_memory_scope_semantics : require
+    #extension GL_NV_cooperative_matrix2 : require
+    layout(local_size_x = 8) in;
+    layout(binding = 0) buffer In { uint given[]; };
+    layout(binding = 1) buffer Out { uint results[]; };
+    layout(buffer_reference) buffer Block { uint base; };
+    uint decode(const in Block block, const in uint at[2], const in uint within[2]) { return block.base + within[1]; }
+    uint addRow(const in uint row, const in uint column, const in uint element) { return element + 100 * row; }
+    void main() {
+      tensorLayoutNV<2, gl_CooperativeMatrixClampModeConstantNV> from = createTensorLayoutNV(2, gl_CooperativeMatrixClampModeConstantNV);
+      from = setTensorLayoutClampValueNV(setTensorLayoutDimensionNV(setTensorLayoutBlockSizeNV(from, 1, 2), 2, 4), 7);
+      coopmat<uint, gl_ScopeWorkgroup, 2, 4, gl_MatrixUseAccumulator> m;
+      coopMatLoadTensorNV(m, given, 0, sliceTensorLayoutNV(from, 0, 2, 1, 4), decode);
+      coopMatPerElementNV(m, m, addRow);
+      coopMatStoreTensorNV(m, results, 0, setTensorLayoutDimensionNV(createTensorLayoutNV(2), 4, 2), createTensorViewNV(2, false, 1, 0));
+    })");
+  CHECK(outputsOf(words, {.subgroupSize = 4, .buffers = {bufferOf(0, {10, 20, 30, 40})}}) ==
+        Values{11, 131, 20, 140, 21, 141, 7, 107});
+}
+
 TEST_CASE("what cannot be executed gets a reason") {
   CHECK(execute(kernel("while (u[0] != 12345) ou[id] += 1;"), {.stepLimit = 1000}).error ==
         "it does not finish within 1000 steps");

@@ -12,7 +12,7 @@ namespace sprv::test {
 
 Words glsl(std::string_view stage, std::string_view source) {
   const TempFolder folder;
-  const ProcessResult result = runProcess({"glslang", "-V", "--target-env", "vulkan1.2", "--stdin", "-S",
+  const ProcessResult result = runProcess({"glslang", "-V", "--target-env", "vulkan1.3", "--stdin", "-S",
                                            std::string(stage), "-o", (folder / "a.spv").string()},
                                           fmt::format("#version 460\n{}\n", source));
   if (result.status != 0) throw std::runtime_error(result.output + result.errors);

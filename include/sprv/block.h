@@ -79,7 +79,9 @@ class Block {
   uint32_t addSuccessor(Block* target);
   /// Points an edge elsewhere, with the same effect on phis and the same result as `addSuccessor`.
   uint32_t redirectSuccessor(uint32_t at, Block* target);
-  /// Removes one case of a switch and keeps the order of the others.
+  /// Exchanges the targets, and weights, of a conditional branch.
+  void swapSuccessors();
+  /// Removes cases of a switch and keeps the order of the others.
   void removeCases(Span<uint32_t> successors);
   /// Erases the terminator and its edges; the merge declaration stays.
   void clearTerminator();

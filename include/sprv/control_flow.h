@@ -45,6 +45,7 @@ class BlockTree : public Analysis {
   }
   /// Null if they have none.
   Block* commonAncestor(Block* one, const Block* other) const;
+  uint32_t preorderPosition(const Block* block) const { return nodes_[block].position; }
   /// Parents before children, with each subtree contiguous.
   std::span<Block* const> preorder() const { return preorder_; }
   /// `block` and all that it dominates.

@@ -4,6 +4,7 @@ sprv_sources += files(
   'constructs.cpp',
   'dominators.cpp',
   'effects.cpp',
+  'invariance.cpp',
   'loop_forest.cpp',
   'reachability.cpp',
   'verifier.cpp',

@@ -47,7 +47,14 @@ class WriteContext {
   }
   void writeNames(const DebugName* names, uint32_t id);
 
+  void noteOwner(uint32_t id, const void* owner) const {
+    if (!owners || id == 0) return;
+    if (id >= owners->size()) owners->resize(id + 1);
+    (*owners)[id] = owner;
+  }
+
   const Module& module;
+  std::vector<const void*>* owners = nullptr;
   Section imports, strings, names, annotations, declarations, debugInfo;
   /// Nodes that have got an id and are written by the caller: functions, in order of first mention.
   std::vector<const Function*> mentionedFunctions;

@@ -69,13 +69,15 @@ class FunctionWriter {
   uint32_t idOf(const Inst* value) {
     if (!value->isLocal()) return context_.idOf(value);
     uint32_t& id = ids_[value];
-    return id != 0 ? id : id = context_.newId();
+    if (id == 0) context_.noteOwner(id = context_.newId(), value);
+    return id;
   }
 
   void writeBlock(const Block* block) {
     block_ = block;
     const uint32_t label = order_ ? labelOf(block) : context_.newId();
     out_.add(Op::Label, {label});
+    context_.noteOwner(label, block);
     if (block->names()) context_.writeNames(block->names(), label);
     const bool isEntry = block == function_.entry();
     if (isEntry) writeVariables();

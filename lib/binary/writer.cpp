@@ -1,4 +1,6 @@
 // Writes a module. Ids, and the order of the declarations, follow the order in which the code first needs them.
+#include "binary/writer.h"
+
 #include <algorithm>
 
 #include "binary/write_context.h"
@@ -21,7 +23,9 @@ bool standsAlone(const Inst* node) {
 
 class ModuleWriter {
  public:
-  explicit ModuleWriter(const Module& module) : module_(module), context_(module) {}
+  ModuleWriter(const Module& module, std::vector<const void*>* owners) : module_(module), context_(module) {
+    context_.owners = owners;
+  }
 
   std::vector<uint32_t> write() {
     size_t instructions = 0;
@@ -29,6 +33,11 @@ class ModuleWriter {
     code_.reserve(instructions * 6 + 16);
     front_.reserve(64);
 
+    // A cooperative matrix type must follow the constants of the workgroup size.
+    for (const Inst* mode : module_.executionModes) {
+      if (mode->isErased()) continue;
+      for (uint32_t at = 1; at < mode->operandCount(); ++at) context_.idOf(mode->operand(at));
+    }
     for (const EntryPoint& entry : module_.entryPoints) context_.idOf(entry.function);
     writeMentionedFunctions();
     for (const Function* function : module_.functions()) {
@@ -41,6 +50,9 @@ class ModuleWriter {
     writeList(module_.epilogue, code_);
     writeModes();
     writeDebugInfo();
+    for (size_t at = 0; context_.owners && at < module_.nodes().size(); ++at) {
+      context_.noteOwner(context_.knownId(module_.nodes()[at]), module_.nodes()[at]);
+    }
     return join();
   }
 
@@ -144,14 +156,25 @@ void fillAnalysisCaches(const Module& module) {
   }
 }
 
-}  // namespace
-
-std::vector<uint32_t> writeModule(const Module& module, Diagnostics& diagnostics) {
+std::vector<uint32_t> write(const Module& module, Diagnostics& diagnostics, std::vector<const void*>* owners) {
   std::vector<uint32_t> words;
   guarded(diagnostics, [&] {
     fillAnalysisCaches(module);
-    words = ModuleWriter(module).write();
+    words = ModuleWriter(module, owners).write();
   });
+  return words;
+}
+
+}  // namespace
+
+std::vector<uint32_t> writeModule(const Module& module, Diagnostics& diagnostics) {
+  return write(module, diagnostics, nullptr);
+}
+
+std::vector<uint32_t> writeModule(const Module& module, Diagnostics& diagnostics, std::vector<const void*>& owners) {
+  owners.clear();
+  std::vector<uint32_t> words = write(module, diagnostics, &owners);
+  owners.resize(words.empty() ? 0 : words[3]);
   return words;
 }
 

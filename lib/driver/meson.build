@@ -1,1 +1,3 @@
-sprv_sources += files()
+sprv_sources += files(
+  'driver.cpp',
+)

@@ -1,0 +1,81 @@
+#include "transform/cfg_edit.h"
+
+#include <algorithm>
+
+#include "sprv/effects.h"
+#include "support/small_vector.h"
+
+namespace sprv {
+namespace {
+
+using Values = SmallVector<Inst*, 16>;
+
+Values phiOperandsOf(Edge edge) {
+  Values values;
+  for (const Inst* phi : edge.block->phis()) values.push_back(phi->operand(edge.index));
+  return values;
+}
+
+void setPhiOperands(Edge edge, Span<Inst*> values) {
+  size_t next = 0;
+  for (Inst* phi : edge.block->phis()) phi->setOperand(edge.index, values[next++]);
+}
+
+}  // namespace
+
+void keepOnlySuccessor(Block* block, uint32_t successor) {
+  const Edge kept = block->successors()[successor];
+  const Values values = phiOperandsOf(kept);
+  Builder::atEnd(block).branch(kept.block);
+  setPhiOperands(block->successors()[0], values);
+}
+
+Block* gatherEdges(Block* target, Span<Edge> edges) {
+  Block* joint = target->function().addBlock();
+  Values joined;
+  SmallVector<Inst*> newPhis;
+  for (const Inst* phi : target->phis()) {
+    Values incoming;
+    for (const Edge& edge : edges) incoming.push_back(phi->operand(edge.block->successors()[edge.index].index));
+    if (incoming.empty()) incoming.push_back(target->function().module().undef(phi->type()));
+    const bool agree = std::ranges::all_of(incoming, [&](const Inst* value) { return value == incoming[0]; });
+    joined.push_back(agree ? incoming[0] : target->function().create(Op::Phi, phi->type(), incoming));
+    if (agree) continue;
+    joined.back()->setDecorations(phi->decorations());
+    joined.back()->setFeedsInvariant(phi->feedsInvariant());
+    newPhis.push_back(joined.back());
+  }
+  for (const Edge& edge : edges) edge.block->redirectSuccessor(edge.index, joint);
+  for (Inst* phi : newPhis) phi->moveToEnd(joint);
+  Builder::atEnd(joint).branch(target);
+  setPhiOperands(joint->successors()[0], joined);
+  return joint;
+}
+
+void skipEmptyTarget(Block* block, uint32_t successor) {
+  const Edge in = block->successors()[successor];
+  const Edge out = in.block->successors()[0];
+  Values values = phiOperandsOf(out);
+  for (Inst*& value : values) {
+    if (value->block() == in.block) value = value->operand(in.index);
+  }
+  setPhiOperands({out.block, block->redirectSuccessor(successor, out.block)}, values);
+}
+
+bool onlyForwards(const Block* block) { return block->firstNonPhi()->is(Op::Branch) && !block->merge(); }
+
+bool isOnlyEnteredFrom(const Block* block, const Block* source) {
+  return std::ranges::all_of(block->predecessors(), [&](const Edge& edge) { return edge.block == source; });
+}
+
+void eraseIfDead(Inst* inst) {
+  Values pending{inst};
+  while (!pending.empty()) {
+    Inst* next = pending.pop();
+    if (next->isUsed() || !next->isLocal() || next->isErased() || !effectsOf(next).removable) continue;
+    for (Inst* operand : next->operands()) pending.push_back(operand);
+    next->erase();
+  }
+}
+
+}  // namespace sprv

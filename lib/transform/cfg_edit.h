@@ -1,0 +1,32 @@
+// Edits of the control-flow graph that keep phis and structure right.
+#pragma once
+
+#include "sprv/builder.h"
+#include "sprv/control_flow.h"
+
+namespace sprv {
+
+/// Makes `block` jump along its edge `successor`, which keeps its phi operands. The merge declaration is the caller's
+/// business, as is `removeUnreachableBlocks`.
+void keepOnlySuccessor(Block* block, uint32_t successor);
+
+/// Routes the given edges into `target`, each named by its source and successor position, through one new block.
+Block* gatherEdges(Block* target, Span<Edge> edges);
+
+/// Sends edge `successor` of `block` past its target, which holds only phis and a jump. Those phis must be used only
+/// by the phis after the jump.
+void skipEmptyTarget(Block* block, uint32_t successor);
+
+/// It holds nothing but phis and a jump.
+bool onlyForwards(const Block* block);
+
+/// Whether `block` is a merge block or continue target.
+inline bool hasStructuralRole(const Block* block) { return block->mergeOf() || block->continueOf(); }
+
+/// Whether all the edges into `block` come from `source`.
+bool isOnlyEnteredFrom(const Block* block, const Block* source);
+
+/// Erases `inst` if it is unused and removable, and then its operands likewise.
+void eraseIfDead(Inst* inst);
+
+}  // namespace sprv

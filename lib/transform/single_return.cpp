@@ -1,0 +1,98 @@
+#include "transform/single_return.h"
+
+#include <algorithm>
+
+#include "spirv/op_traits.h"
+#include "support/small_vector.h"
+#include "transform/cfg_edit.h"
+#include "transform/ssa_update.h"
+
+namespace sprv {
+namespace {
+
+/// Replaces the returns that end `blocks` with jumps to `target`. The result is the returned value there, if any.
+Inst* jumpInsteadOfReturning(Span<Block*> blocks, Block* target) {
+  Function& function = target->function();
+  SmallVector<Inst*> values;
+  if (!function.type()->isVoid()) values.resize(target->predecessorCount(), function.module().undef(function.type()));
+  for (Block* block : blocks) {
+    if (!function.type()->isVoid()) values.push_back(block->terminator()->operand(0));
+    Builder::atEnd(block).branch(target);
+  }
+  if (values.empty()) return nullptr;
+  return values.size() == 1 ? values[0] : addPhi(target, function.type(), values);
+}
+
+void endWithReturn(Block* block, Inst* value) {
+  Builder::atEnd(block).terminate(value ? Op::ReturnValue : Op::Return, {&value, value ? size_t{1} : 0});
+}
+
+/// Turns returns inside a loop or switch into breaks, and returns after it instead. The result is the block that does.
+Block* returnAfter(Block* header, Span<Block*> returning, const BlockOrder& order) {
+  Module& module = header->function().module();
+  Block* after = header->merge();
+  SmallVector<Edge> exits;
+  for (const Edge& edge : after->predecessors()) {
+    const bool isBackEdge = order.position(edge.block) != BlockOrder::kAbsent && order.isBackEdge(edge.block, after);
+    if (!isBackEdge) exits.push_back(edge);
+  }
+  Block* merge = gatherEdges(after, exits);
+  header->setMerge(merge, header->continueTarget());
+  Inst* value = jumpInsteadOfReturning(returning, merge);
+  if (exits.empty()) {
+    endWithReturn(merge, value);
+    return merge;
+  }
+  SmallVector<Inst*> flags(exits.size(), module.boolConstant(false));
+  flags.resize(merge->predecessorCount(), module.boolConstant(true));
+  Block* goesOn = merge->splitEdge(0);
+  Block* leaves = header->function().addBlock();
+  endWithReturn(leaves, value);
+  Builder::atEnd(merge).branchIf(addPhi(merge, module.boolType(), flags), leaves, goesOn);
+  merge->setMerge(goesOn);
+  return leaves;
+}
+
+}  // namespace
+
+void makeSingleReturn(Function& function) {
+  if (function.hasOneBlock()) return;
+  Module& module = function.module();
+  const auto& order = function.analysis<BlockOrder>();
+  const auto& constructs = function.analysis<ConstructTree>();
+  SmallVector<Block*> returning;
+  for (Block* block : order) {
+    if (isReturn(block->terminator()->op())) returning.push_back(block);
+  }
+  if (returning.empty() || (returning.size() == 1 && !constructs.parent(returning[0]))) return;
+
+  // The returning blocks by the loop or switch that they are in.
+  BlockMap<std::vector<Block*>> inside(function);
+  std::vector<Block*> outside;
+  const auto add = [&](Block* block, const Block* place) {
+    const Block* breakable = constructs.enclosingBreakable(place);
+    (breakable ? inside[breakable] : outside).push_back(block);
+  };
+  for (Block* block : returning) add(block, block);
+  bool addedExits = false;
+  for (size_t at = order.blocks().size(); at-- > 0;) {
+    Block* header = order.blocks()[at];
+    if (inside[header].empty()) continue;
+    const std::vector<Block*> blocks = std::move(inside[header]);
+    add(returnAfter(header, blocks, order), header);
+    addedExits = true;
+  }
+
+  Block* exit = function.addBlock();
+  endWithReturn(exit, jumpInsteadOfReturning(outside, exit));
+  if (module.isStructured) {
+    Block* entry = function.entry();
+    Block* body = entry->splitBefore(entry->terminator());
+    Builder::atEnd(entry).terminate(Op::Switch, {module.uintConstant(0)}, {body});
+    entry->setMerge(exit);
+  }
+  removeUnreachableBlocks(function);
+  if (addedExits) repairDominance(function);
+}
+
+}  // namespace sprv

@@ -1,1 +1,6 @@
-sprv_sources += files()
+sprv_sources += files('optimize.cpp')
+subdir('cleanup')
+subdir('inline')
+subdir('memory')
+subdir('scalar')
+subdir('registry')

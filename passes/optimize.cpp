@@ -18,8 +18,8 @@ bool mayPassThrough(std::span<const uint32_t> words, const Options& options, Dia
 }
 
 void checkBehaviour(std::span<const uint32_t> input, const Options& options, Result& result) {
-  const Comparison comparison =
-      verifyPipeline(input, result.words, options.pipeline, options.settings, {.strictFloat = options.settings.strictFloat});
+  const Comparison comparison = verifyPipeline(input, result.words, options.pipeline, options.settings,
+                                               {.strictFloat = options.settings.strictFloat});
   if (comparison.verdict == Verdict::Different) fail("{}", comparison.message);
   if (comparison.verdict == Verdict::CannotRun) {
     result.diagnostics.push_back({Severity::Warning, "not verified: " + comparison.message});
@@ -43,7 +43,8 @@ Status run(std::span<const uint32_t> words, const Options& options, PassObserver
   result.words = writeModule(*module, result.diagnostics);
   if (result.words.empty()) return Status::Failed;
   if (result.words[3] > options.maxIdBound) {
-    fail("the result needs an id bound of {}, above the limit of {}; --max-id-bound raises it", result.words[3], options.maxIdBound);
+    fail("the result needs an id bound of {}, above the limit of {}; --max-id-bound raises it", result.words[3],
+         options.maxIdBound);
   }
   if (options.verifyBehaviour) checkBehaviour(words, options, result);
   return Status::Optimized;

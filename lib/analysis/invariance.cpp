@@ -11,8 +11,9 @@ namespace sprv {
 namespace {
 
 bool isInvariant(const Inst* target, uint32_t member) {
-  return target->decorations() && (target->hasDecoration(Decoration::Invariant, member) ||
-                                   target->decorationValue(Decoration::BuiltIn, member) == static_cast<uint32_t>(BuiltIn::Position));
+  return target->decorations() &&
+         (target->hasDecoration(Decoration::Invariant, member) ||
+          target->decorationValue(Decoration::BuiltIn, member) == static_cast<uint32_t>(BuiltIn::Position));
 }
 
 bool hasInvariantMember(const Type* type) {
@@ -48,7 +49,8 @@ class Slicer {
     clearMarks();
     for (Inst* output : outputs) {
       for (const Use& use : output->uses()) {
-        const bool isOtherMember = use.user()->isAccessChain() && !isInvariant(output, kNoMember) && !mayReachInvariantMember(use.user());
+        const bool isOtherMember =
+            use.user()->isAccessChain() && !isInvariant(output, kNoMember) && !mayReachInvariantMember(use.user());
         if (!isOtherMember) markWriter(use.user());
       }
     }
@@ -97,7 +99,8 @@ class Slicer {
   void markControlOf(const Block* block) {
     const Function& function = block->function();
     if (function.hasOneBlock()) return;
-    for (const Block* controller : function.analysis<ControlDependence>().controllers(block)) mark(controller->terminator());
+    for (const Block* controller : function.analysis<ControlDependence>().controllers(block))
+      mark(controller->terminator());
   }
 
   void visitCallee(Function& callee) {
@@ -111,7 +114,8 @@ class Slicer {
 
   void visit(Inst* inst) {
     if (Function* callee = inst->asFunction()) return visitCallee(*callee);
-    if (inst->is(Op::Variable) && memoryOf(inst) != memory::kReadOnly && memoryOf(inst) != memory::kOutput) markWritersOf(inst);
+    if (inst->is(Op::Variable) && memoryOf(inst) != memory::kReadOnly && memoryOf(inst) != memory::kOutput)
+      markWritersOf(inst);
     if (!inst->isLocal()) return;
     for (Inst* operand : inst->operands()) mark(operand);
     if (inst->is(Op::Load) && memoryOf(inst->pointer()) == memory::kOutput) markWritersOf(rootOf(inst->pointer()));

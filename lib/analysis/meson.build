@@ -1,4 +1,5 @@
 sprv_sources += files(
+  'alias.cpp',
   'block_order.cpp',
   'call_graph.cpp',
   'constructs.cpp',
@@ -6,6 +7,7 @@ sprv_sources += files(
   'effects.cpp',
   'invariance.cpp',
   'loop_forest.cpp',
+  'memory_states.cpp',
   'reachability.cpp',
   'verifier.cpp',
   'verify_declarations.cpp',

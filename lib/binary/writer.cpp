@@ -38,6 +38,11 @@ class ModuleWriter {
       if (mode->isErased()) continue;
       for (uint32_t at = 1; at < mode->operandCount(); ++at) context_.idOf(mode->operand(at));
     }
+    // Drivers lay out shared memory in the order of declaration, which its author may have tuned.
+    for (const Inst* global : module_.globals) {
+      const bool isShared = global->is(Op::Variable) && global->type()->storageClass() == StorageClass::Workgroup;
+      if (isShared && !global->isErased()) context_.idOf(global);
+    }
     for (const EntryPoint& entry : module_.entryPoints) context_.idOf(entry.function);
     writeMentionedFunctions();
     for (const Function* function : module_.functions()) {

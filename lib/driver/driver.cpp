@@ -55,7 +55,8 @@ class Driver {
       if (round + 1 == kMaxRounds) break;
     }
     summary_->converged = false;
-    context_.report(Severity::Warning, "the passes did not reach a fixed point; the result is valid but may not be final");
+    context_.report(Severity::Warning,
+                    "the passes did not reach a fixed point; the result is valid but may not be final");
   }
 
   /// A function's place in `seen_`. The list of functions rarely changes, so its old position is tried first.
@@ -103,12 +104,14 @@ class Driver {
 
   void dropErasedFunctions() {
     const auto erased = [](const Progress& progress) { return progress.function->isErased(); };
-    functions_.resize(static_cast<size_t>(std::remove_if(functions_.begin(), functions_.end(), erased) - functions_.begin()));
+    functions_.resize(
+        static_cast<size_t>(std::remove_if(functions_.begin(), functions_.end(), erased) - functions_.begin()));
   }
 
   void runPass(const Pass& pass, size_t passIndex) {
     if (observer_) observer_->beforePass(pass, module_);
-    const bool changed = pass.onModule ? runOnModule(pass, passIndex) : pass.onFunction && runOnFunctions(pass, passIndex);
+    const bool changed =
+        pass.onModule ? runOnModule(pass, passIndex) : pass.onFunction && runOnFunctions(pass, passIndex);
     const Settings& settings = context_.settings();
     if (changed && settings.verifyEachPass && !verifyModule(module_, diagnostics_, settings.beforeLegalization)) {
       fail("the pass '{}' left the module invalid", pass.name);
@@ -138,7 +141,8 @@ void PassContext::explain(const Inst* where, std::string_view message) {
   if (!settings_.explain) return;
   const std::string source = describeSource(where);
   std::string note = source.empty() ? std::string(message) : fmt::format("{}: {}", source, message);
-  if (std::ranges::find(diagnostics_, note, &Diagnostic::message) == diagnostics_.end()) report(Severity::Note, std::move(note));
+  if (std::ranges::find(diagnostics_, note, &Diagnostic::message) == diagnostics_.end())
+    report(Severity::Note, std::move(note));
 }
 
 RunSummary runPipeline(const Pipeline& pipeline, Module& module, const Settings& settings, Diagnostics& diagnostics,

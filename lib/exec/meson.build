@@ -27,5 +27,6 @@ sprv_sources += files(
   'stage_interface.cpp',
   'subgroup_ops.cpp',
   'tensor_ops.cpp',
+  'verify_pipeline.cpp',
   'wave.cpp',
 )

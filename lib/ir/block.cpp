@@ -73,7 +73,8 @@ uint32_t Block::redirectSuccessor(uint32_t at, Block* target) {
 void Block::swapSuccessors() {
   std::swap(successors_.items[0], successors_.items[1]);
   for (uint32_t at = 0; at < 2; ++at) successor(at)->predecessors_.items[successors_.items[at].index].index = at;
-  if (last_->literals().size() == 2) last_->rewrite(last_->op(), {last_->condition()}, {last_->literal(1), last_->literal(0)});
+  if (last_->literals().size() == 2)
+    last_->rewrite(last_->op(), {last_->condition()}, {last_->literal(1), last_->literal(0)});
   ++function_->controlFlowEdits_;
 }
 

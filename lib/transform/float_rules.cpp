@@ -25,8 +25,8 @@ bool leavesFloatsAlone(ExecutionMode mode) {
 }
 
 bool grantsEverything(uint32_t mask) {
-  constexpr uint32_t kIdentities = 0xF;        // NotNaN, NotInf, NSZ, AllowRecip
-  constexpr uint32_t kTransforms = 0x70000;    // AllowContract, AllowReassoc, AllowTransform
+  constexpr uint32_t kIdentities = 0xF;      // NotNaN, NotInf, NSZ, AllowRecip
+  constexpr uint32_t kTransforms = 0x70000;  // AllowContract, AllowReassoc, AllowTransform
   return hasBit(mask, FPFastMathMode::Fast) || (mask & (kIdentities | kTransforms)) == (kIdentities | kTransforms);
 }
 
@@ -68,7 +68,8 @@ FloatMode FloatRules::modeOf(const Inst* inst) const {
   if (inst->feedsInvariant()) return FloatMode::Exact;
   if (!inst->decorations()) return mode;
   const std::optional<uint32_t> fastMath = inst->decorationValue(Decoration::FPFastMathMode);
-  const bool isRestricted = inst->hasDecoration(Decoration::NoContraction) || (fastMath && !grantsEverything(*fastMath));
+  const bool isRestricted =
+      inst->hasDecoration(Decoration::NoContraction) || (fastMath && !grantsEverything(*fastMath));
   return isRestricted ? FloatMode::Exact : mode;
 }
 

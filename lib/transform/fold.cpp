@@ -45,7 +45,8 @@ bool reinterpretBits(const Lanes& source, Lanes& result) {
   result.bits.fill(0);
   const uint32_t step = std::min(source.width, result.width);
   for (uint32_t bit = 0; bit < source.width * source.count; bit += step) {
-    result.bits[bit / result.width] |= (source.bits[bit / source.width] >> bit % source.width & lowBits(step)) << bit % result.width;
+    result.bits[bit / result.width] |= (source.bits[bit / source.width] >> bit % source.width & lowBits(step))
+                                       << bit % result.width;
   }
   return true;
 }
@@ -64,7 +65,7 @@ Inst* foldNumbers(Module& module, Op op, Type* type, Span<Inst*> operands, Float
   result.count = type->isMatrix() ? type->memberCount() * type->member()->componentCount() : type->componentCount();
   result.width = type->width();
   const folding::Problem problem{op, std::span(inputs).first(operands.size()), mode, result};
-  const bool folded = op == Op::Bitcast             ? reinterpretBits(inputs[0], result)
+  const bool folded = op == Op::Bitcast               ? reinterpretBits(inputs[0], result)
                       : hasFloats && op != Op::Select ? folding::foldFloat(problem)
                                                       : folding::foldInteger(problem);
   uint32_t next = 0;
@@ -109,9 +110,11 @@ Inst* foldConstruct(Module& module, Type* type, Span<Inst*> parts) {
 
 Inst* foldShuffle(Module& module, Type* type, Span<Inst*> sources, Span<uint32_t> picks) {
   Members all;
-  if (!type->isVector() || !appendMembers(module, sources[0], all) || !appendMembers(module, sources[1], all)) return nullptr;
+  if (!type->isVector() || !appendMembers(module, sources[0], all) || !appendMembers(module, sources[1], all))
+    return nullptr;
   Members members;
-  for (const uint32_t pick : picks) members.push_back(pick < all.size() ? all[pick] : module.nullConstant(type->member()));
+  for (const uint32_t pick : picks)
+    members.push_back(pick < all.size() ? all[pick] : module.nullConstant(type->member()));
   return module.compositeConstant(type, members);
 }
 
@@ -119,7 +122,8 @@ Inst* foldLogicalCopy(Module& module, Type* type, Inst* source) {
   if (source->type() == type) return source;
   if (source->is(Op::ConstantNull)) return module.nullConstant(type);
   Members members;
-  if (!source->isConstant() || type->lanes() > kMaxMembersToCopy * 4 || !appendMembers(module, source, members)) return nullptr;
+  if (!source->isConstant() || type->lanes() > kMaxMembersToCopy * 4 || !appendMembers(module, source, members))
+    return nullptr;
   for (uint32_t at = 0; at < members.size(); ++at) {
     members[at] = foldLogicalCopy(module, type->member(at), members[at]);
     if (!members[at]) return nullptr;
@@ -156,7 +160,8 @@ Inst* foldConstant(const Inst* inst, const FloatRules& rules) {
     operands.push_back(operand);
   }
   if (inst->isPinned()) return nullptr;
-  return foldConstant(inst->function().module(), inst->op(), inst->type(), operands, inst->literals(), rules.modeOf(inst));
+  return foldConstant(inst->function().module(), inst->op(), inst->type(), operands, inst->literals(),
+                      rules.modeOf(inst));
 }
 
 const Inst* splatOf(const Inst* value) {

@@ -176,10 +176,12 @@ class FloatFolder {
     const uint32_t leftCount = problem_.operands[0].count;
     const uint32_t rightCount = problem_.operands[1].count;
     // With r rows, k terms and c columns, the operands have r*k and k*c lanes and the result r*c.
-    const auto terms = static_cast<uint32_t>(std::lround(std::sqrt(leftCount * rightCount / static_cast<double>(result_.count))));
+    const auto terms =
+        static_cast<uint32_t>(std::lround(std::sqrt(leftCount * rightCount / static_cast<double>(result_.count))));
     const uint32_t rows = leftCount / terms;
     double sum = 0;
-    for (uint32_t term = 0; term < terms; ++term) sum += in_[0][term * rows + at % rows] * in_[1][at / rows * terms + term];
+    for (uint32_t term = 0; term < terms; ++term)
+      sum += in_[0][term * rows + at % rows] * in_[1][at / rows * terms + term];
     return sum;
   }
 
@@ -208,12 +210,14 @@ class FloatFolder {
   double compute(uint32_t at) const {
     const double a = in_[0][at];
     const double b = in_[1][at];
-    const bool rounds = op_ == Op::FAdd || op_ == Op::FSub || op_ == Op::FMul || op_ == Op::VectorTimesScalar || op_ == Op::MatrixTimesScalar;
+    const bool rounds = op_ == Op::FAdd || op_ == Op::FSub || op_ == Op::FMul || op_ == Op::VectorTimesScalar ||
+                        op_ == Op::MatrixTimesScalar;
     const double exact = correctlyRounded(op_, a, b, in_[2][at]);
     if (std::isnan(exact)) return isFast() ? geometric(at) : kUnknown;
     const bool underflowed = exact == 0 && rounds && op_ != Op::FAdd && op_ != Op::FSub && a != 0 && b != 0;
     // Double precision has rounded already if the type is as wide, or if a sum's terms are far apart.
-    const bool mayHaveRounded = rounds && (result_.width == 64 || (a != 0 && b != 0 && std::abs(std::ilogb(a) - std::ilogb(b)) > 28));
+    const bool mayHaveRounded =
+        rounds && (result_.width == 64 || (a != 0 && b != 0 && std::abs(std::ilogb(a) - std::ilogb(b)) > 28));
     const bool isZeroSum = exact == 0 && (op_ == Op::FAdd || op_ == Op::FSub);  // its sign depends on the rounding
     return underflowed || (problem_.mode == FloatMode::Controlled && (mayHaveRounded || isZeroSum)) ? kUnknown : exact;
   }
@@ -244,7 +248,8 @@ class FloatFolder {
     const bool isSigned = op_ == Op::GlslPackSnorm4x8 || op_ == Op::GlslPackSnorm2x16;
     result_.bits[0] = 0;
     for (uint32_t at = 0; at < count; ++at) {
-      const double scaled = std::clamp(in_[0][at], isSigned ? -1.0 : 0.0, 1.0) * static_cast<double>(lowBits(width - (isSigned ? 1 : 0)));
+      const double scaled =
+          std::clamp(in_[0][at], isSigned ? -1.0 : 0.0, 1.0) * static_cast<double>(lowBits(width - (isSigned ? 1 : 0)));
       std::optional<uint64_t> field = static_cast<uint64_t>(std::llround(scaled));
       if (op_ == Op::GlslPackHalf2x16) {
         field = encodeFloat(in_[0][at], 16);
@@ -261,11 +266,12 @@ class FloatFolder {
     const uint32_t width = 32 / result_.count;
     const bool isSigned = op_ == Op::GlslUnpackSnorm4x8 || op_ == Op::GlslUnpackSnorm2x16;
     return width > 1 && eachLane([&](uint32_t at) {
-      const uint64_t field = problem_.operands[0][0] >> (at * width) & lowBits(width);
-      if (op_ == Op::GlslUnpackHalf2x16) return round(isDenormal(field, 16) ? kUnknown : decodeFloat(field, 16));
-      const double whole = isSigned ? static_cast<double>(signExtend(field, width)) : static_cast<double>(field);
-      return round(isFast() ? std::max(whole / static_cast<double>(lowBits(width - (isSigned ? 1 : 0))), -1.0) : kUnknown);
-    });
+             const uint64_t field = problem_.operands[0][0] >> (at * width) & lowBits(width);
+             if (op_ == Op::GlslUnpackHalf2x16) return round(isDenormal(field, 16) ? kUnknown : decodeFloat(field, 16));
+             const double whole = isSigned ? static_cast<double>(signExtend(field, width)) : static_cast<double>(field);
+             return round(isFast() ? std::max(whole / static_cast<double>(lowBits(width - (isSigned ? 1 : 0))), -1.0)
+                                   : kUnknown);
+           });
   }
 
   const Problem& problem_;

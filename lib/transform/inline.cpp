@@ -56,8 +56,9 @@ Body survey(const Function& function) {
   for (Block* block : function.analysis<BlockOrder>()) {
     const bool isWholeLoop = block->continueTarget() == block && block->successor(0) != block &&
                              block->successor(block->successorCount() - 1) != block;
-    addCalls(block, {constructs.depth(block) + (block->merge() ? 1 : 0), block->isLoopHeader() || constructs.enclosingLoop(block),
-                     constructs.isInContinue(block) || isWholeLoop});
+    addCalls(block,
+             {constructs.depth(block) + (block->merge() ? 1 : 0),
+              block->isLoopHeader() || constructs.enclosingLoop(block), constructs.isInContinue(block) || isWholeLoop});
   }
   return body;
 }
@@ -108,7 +109,8 @@ class InlinedLocations {
   Inst* extend(Inst* chain) {
     const uint32_t link = isNonSemanticSet(site_->scopeSet) ? 3 : 2;
     SmallVector<Inst*> uncopied;
-    for (; chain && isDebugOp(chain, DebugOp::InlinedAt) && chain->operandCount() >= link && extended_.emplace(chain, nullptr).second;
+    for (; chain && isDebugOp(chain, DebugOp::InlinedAt) && chain->operandCount() >= link &&
+           extended_.emplace(chain, nullptr).second;
          chain = chain->operandCount() > link ? chain->operand(link) : nullptr) {
       uncopied.push_back(chain);
     }
@@ -133,7 +135,8 @@ class InlinedLocations {
 
 class Inliner {
  public:
-  Inliner(Function& caller, const CallGraph& graph) : caller_(caller), module_(caller.module()), graph_(graph), cloner_(caller) {}
+  Inliner(Function& caller, const CallGraph& graph)
+      : caller_(caller), module_(caller.module()), graph_(graph), cloner_(caller) {}
 
   void run(const std::function<bool(const Function&)>& shouldInline) {
     // Last call first: splitting a block then moves only what lies between two calls.
@@ -144,7 +147,8 @@ class Inliner {
       if (!callee.entry() || graph_.reachesRecursion(&callee) || callee.isPinned() || !shouldInline(callee)) continue;
       makeSingleReturn(callee);
       const Body body = survey(callee);
-      if ((body.hasDeadEnd && site.surroundings.inContinue) || site.surroundings.depth + body.depth > kMaxNesting) continue;
+      if ((body.hasDeadEnd && site.surroundings.inContinue) || site.surroundings.depth + body.depth > kMaxNesting)
+        continue;
       expand(site, callee, body);
     }
   }
@@ -159,7 +163,8 @@ class Inliner {
       if (argument->isLocal()) inheritOnReplacement(callee.parameters()[at], argument);
     }
     InlinedLocations locations(module_, call);
-    Inst* result = callee.hasOneBlock() && !body.hasDeadEnd ? copyStraight(site, callee, locations) : copyBlocks(site, callee, locations);
+    Inst* result = callee.hasOneBlock() && !body.hasDeadEnd ? copyStraight(site, callee, locations)
+                                                            : copyBlocks(site, callee, locations);
     for (const CallSite& inner : body.calls) {
       pending_.push_back({cloner_.valueOf(inner.call), inner.surroundings.within(site.surroundings)});
     }

@@ -60,7 +60,8 @@ void SsaUpdater::placeJoins() {
   std::ranges::sort(sites_, {}, &Site::position);
   for (uint32_t at = 1; at < sites_.size(); ++at) {
     uint32_t parent = at - 1;
-    while (parent != kNone && !dominators_->dominates(sites_[parent].block, sites_[at].block)) parent = sites_[parent].parent;
+    while (parent != kNone && !dominators_->dominates(sites_[parent].block, sites_[at].block))
+      parent = sites_[parent].parent;
     sites_[at].parent = parent;
   }
 }
@@ -101,7 +102,8 @@ Inst* SsaUpdater::lookUpAtEnd(const Block* block) {
 void SsaUpdater::fillPhis() {
   for (; filledPhis_ < phis_.size(); ++filledPhis_) {
     Inst* phi = phis_[filledPhis_];
-    for (uint32_t at = 0; at < phi->operandCount(); ++at) phi->setOperand(at, lookUpAtEnd(phi->block()->predecessor(at)));
+    for (uint32_t at = 0; at < phi->operandCount(); ++at)
+      phi->setOperand(at, lookUpAtEnd(phi->block()->predecessor(at)));
   }
 }
 
@@ -138,7 +140,8 @@ void repairDominance(Function& function) {
     for (Inst* inst = block->terminator(); inst; inst = inst->previous()) {
       SmallVector<Use*> stranded;
       for (Use& use : inst->uses()) {
-        if (dominators.contains(blockOfUse(use)) && !dominators.dominates(block, blockOfUse(use))) stranded.push_back(&use);
+        if (dominators.contains(blockOfUse(use)) && !dominators.dominates(block, blockOfUse(use)))
+          stranded.push_back(&use);
       }
       if (stranded.empty()) continue;
       if (!inst->type()->isOrdinary() && effectsOf(inst).isPure()) {

@@ -50,6 +50,10 @@ std::span<const Flag> dropInFlags();
 std::vector<const Flag*> allFlags();
 /// Takes `--flag` or `--flag=value`; null if there is no such flag.
 const Flag* findFlag(std::string_view argument);
+/// How many letters must change to make one word of the other, for suggestions.
+size_t editDistance(std::string_view one, std::string_view other);
+/// Calls `fail` on a bad flag.
+void applyFlags(Span<std::string> flags, FlagState& state);
 /// The value of a numeric flag; calls `fail`, naming `flag`, if it is not one.
 uint32_t parseCount(std::string_view flag, std::string_view value);
 

@@ -1,0 +1,72 @@
+// Peephole rules as data: `rule(isub(iadd(x, y), y), x)`.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+
+#include "sprv/spirv.h"
+
+namespace sprv {
+
+class FloatRules;
+class Inst;
+
+/// An expression tree, flattened in prefix order.
+struct Pattern {
+  enum class Kind : uint8_t {
+    Operation,
+    Value,     ///< Anything; the same thing wherever its slot recurs.
+    Constant,  ///< Any constant, likewise.
+    Number,    ///< A constant with `number` in every component, whatever its type. True is 1.
+  };
+  struct Node {
+    Kind kind = Kind::Value;
+    uint8_t arity = 0;
+    uint8_t slot = 0;
+    int8_t number = 0;
+    Op op = Op::Nop;
+  };
+  static constexpr size_t kMaxNodes = 9;
+  static constexpr size_t kSlots = 6;
+
+  std::array<Node, kMaxNodes> nodes{};
+  uint8_t size = 0;
+
+  constexpr void append(const Pattern& part) {
+    for (size_t at = 0; at < part.size; ++at) nodes.at(size++) = part.nodes[at];
+  }
+};
+
+/// Makes patterns of one opcode: `iadd(x, y)`.
+struct Operation {
+  Op op;
+
+  template <class... Parts>
+  constexpr Pattern operator()(const Parts&... parts) const {
+    Pattern pattern{{{{Pattern::Kind::Operation, sizeof...(parts), 0, 0, op}}}, 1};
+    (pattern.append(parts), ...);
+    return pattern;
+  }
+};
+
+using Bindings = std::array<Inst*, Pattern::kSlots>;
+
+struct Rule {
+  Pattern from;
+  /// Its operations on constants alone are folded; the rule does not apply if they cannot be.
+  Pattern to;
+  /// It changes floating-point results within what fast arithmetic allows.
+  bool needsFastMath = false;
+  bool (*guard)(const Bindings&) = nullptr;
+};
+
+/// All the rules, those of one root opcode together.
+std::span<const Rule> allRules();
+std::span<const Rule> rulesFor(Op root);
+
+/// What `rule` makes of `inst`, built just before it; null if it does not apply. Handles commuted operands, splat
+/// constants, differences in signedness and floating-point permission, and never lets code grow.
+Inst* applyRule(const Rule& rule, Inst* inst, const FloatRules& floatRules);
+
+}  // namespace sprv

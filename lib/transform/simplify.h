@@ -1,0 +1,26 @@
+// Local rewrites of one instruction that are not algebraic rules. Each returns null if it has nothing to do, the
+// instruction itself if it has changed it in place, and otherwise its replacement.
+#pragma once
+
+#include "sprv/builder.h"
+#include "transform/float_rules.h"
+
+namespace sprv {
+
+/// Extracts, inserts, constructs, shuffles and copies.
+Inst* simplifyComposite(Inst* inst);
+/// A vector that is put together from others, in its shortest form.
+Inst* simplifyVectorAssembly(Inst* inst);
+/// Bitcasts and conversions, and the signedness casts that an operation can do without.
+Inst* simplifyCasts(Inst* inst, const FloatRules& rules);
+/// Operations that the known bits of their operands decide.
+Inst* simplifyByKnownBits(Inst* inst);
+/// A chain on a chain becomes one.
+Inst* combineAccessChains(Inst* chain);
+
+/// The comparison that is true exactly when `op` is false; Nop if `op` is none.
+Op invertedComparison(Op op);
+/// The comparison that gives the same with its operands exchanged; Nop if `op` is none.
+Op mirroredComparison(Op op);
+
+}  // namespace sprv

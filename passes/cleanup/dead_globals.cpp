@@ -1,0 +1,172 @@
+// Removes the global variables and specialization constants that nothing uses, and the variables that are only
+// written where nobody can look. Outputs stay, and so do inputs whose mere presence has an effect.
+//
+//   uniform sampler2D unused;
+//   shared int neverRead;  ...  neverRead = f();   =>   (nothing)
+#include "core_passes.h"
+#include "ir/debug_info.h"
+#include "sprv/call_graph.h"
+#include "sprv/effects.h"
+#include "support/small_vector.h"
+#include "transform/cfg_edit.h"
+
+namespace sprv {
+namespace {
+
+bool switchesOnSampleShading(const Decorations* set) {
+  if (!set) return false;
+  for (const DecorationEntry& entry : set->entries()) {
+    const auto builtIn = entry.kind == Decoration::BuiltIn ? BuiltIn{entry.literals[0]} : BuiltIn::Position;
+    if (entry.kind == Decoration::Sample || builtIn == BuiltIn::SampleId || builtIn == BuiltIn::SamplePosition)
+      return true;
+  }
+  return false;
+}
+
+bool mustStay(const Inst* global, const Settings& settings) {
+  if (global->isPinned() || isExported(global)) return true;
+  if (global->isSpecConstant() || global->isConstant()) {
+    return global->hasDecoration(Decoration::BuiltIn) ||
+           (settings.preserveSpecConstants && global->hasDecoration(Decoration::SpecId));
+  }
+  if (!global->is(Op::Variable))
+    return !global->is(Op::UntypedVariableKHR) || settings.preserveBindings || settings.preserveInterface;
+  const Type* held = global->type()->pointee();
+  while (held->isArray()) held = held->member();
+  switch (global->type()->storageClass()) {
+    case StorageClass::Input:
+      return settings.preserveInterface || held->isPinned() || switchesOnSampleShading(global->decorations()) ||
+             switchesOnSampleShading(held->decorations());
+    case StorageClass::Output: return true;
+    case StorageClass::Private:
+    case StorageClass::Workgroup:
+    case StorageClass::CrossWorkgroup: return false;
+    case StorageClass::Uniform:
+    case StorageClass::UniformConstant:
+    case StorageClass::StorageBuffer:
+    case StorageClass::AtomicCounter:
+    case StorageClass::PushConstant: return settings.preserveBindings;
+    // OpTraceNV and OpExecuteCallableNV name their payload by its location.
+    case StorageClass::RayPayloadKHR:
+    case StorageClass::CallableDataKHR: return true;
+    default: return settings.preserveInterface || settings.preserveBindings || memoryOf(global) != memory::kReadOnly;
+  }
+}
+
+/// Erases the stores to a variable of the invocation or workgroup if nothing reads it.
+void eraseUnreadStores(Inst* variable) {
+  const StorageClass storage = variable->type()->storageClass();
+  if (storage != StorageClass::Private && storage != StorageClass::Workgroup) return;
+  // Workgroup blocks overlay each other.
+  if (variable->hasDecoration(Decoration::Aliased) || variable->type()->pointee()->hasDecoration(Decoration::Block))
+    return;
+  SmallVector<Inst*> pointers{variable};
+  SmallVector<Inst*> stores;
+  while (!pointers.empty()) {
+    for (const Use& use : pointers.pop()->uses()) {
+      Inst* user = use.user();
+      const bool isStore = user->is(Op::Store) && effectsOf(user).plainAccess;
+      if (use.index() != 0 || !(isStore || user->isAccessChain())) return;
+      (isStore ? stores : pointers).push_back(user);
+    }
+  }
+  for (Inst* store : stores) {
+    Inst* pointer = store->pointer();
+    store->erase();
+    eraseIfDead(pointer);
+  }
+}
+
+class Marker {
+ public:
+  explicit Marker(const Module& module) : live_(module.nodes().size(), false) {}
+
+  bool isLive(const Inst* node) const { return live_[node->index()]; }
+
+  void mark(const Inst* root) {
+    add(root);
+    while (!pending_.empty()) {
+      const Inst* node = pending_.pop();
+      add(node->type());
+      for (const Inst* operand : node->operands()) add(operand);
+      if (!node->decorations()) continue;
+      for (const DecorationEntry& entry : node->decorations()->entries()) {
+        for (Inst* id : entry.ids) add(id->survivor());
+      }
+    }
+  }
+
+  /// Types can hold specialization constants, which no use list of a local instruction shows.
+  void markTypesIn(const Function& function) {
+    mark(&function);
+    for (const Block* block : function.blocks()) {
+      for (const Inst* inst = block->first(); inst; inst = inst->next()) {
+        if (inst->type() && !isLive(inst->type())) mark(inst->type());
+        for (const Inst* operand : inst->operands()) {
+          if (!operand->isLocal() && !isLive(operand)) mark(operand);
+        }
+        for (const Inst* record : inst->debugRecords()) {
+          for (Inst* operand : record->operands()) {
+            if (const Inst* value = operand->survivor(); value && !value->is(Op::Variable)) mark(value->type());
+          }
+        }
+      }
+    }
+  }
+
+ private:
+  void add(const Inst* node) {
+    if (!node || node->isLocal() || node->isDebugInfo() || live_[node->index()]) return;
+    live_[node->index()] = true;
+    pending_.push_back(node);
+  }
+
+  SmallVector<bool, 256> live_;
+  SmallVector<const Inst*, 32> pending_;
+};
+
+bool hasLocalUser(const Inst* global) {
+  for (const Use& use : global->uses()) {
+    if (use.user()->isLocal()) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+void eliminateDeadGlobals(Module& module, PassContext& context) {
+  SmallVector<Inst*, 16> doubtful;
+  bool anySpecConstant = false;
+  for (Inst* global : module.globals) {
+    if (global->is(Op::Variable) && !global->isPinned() && !isExported(global)) eraseUnreadStores(global);
+    if (hasLocalUser(global) || mustStay(global, context.settings())) continue;
+    doubtful.push_back(global);
+    anySpecConstant |= !global->is(Op::Variable);
+  }
+  if (doubtful.empty()) return;
+
+  Marker marker(module);
+  for (const Inst* global : module.globals) {
+    if (hasLocalUser(global) || mustStay(global, context.settings())) marker.mark(global);
+  }
+  for (const std::vector<Inst*>* roots : {&module.executionModes, &module.epilogue}) {
+    for (const Inst* root : *roots) marker.mark(root);
+  }
+  for (const Inst* node : module.debugInfo) {
+    if (isDebugOp(node, DebugOp::GlobalVariable)) continue;
+    for (Inst* operand : node->operands()) {
+      if (const Inst* value = operand->survivor(); value && !value->is(Op::Function)) marker.mark(value);
+    }
+  }
+  const bool anyIndirectUse = std::ranges::any_of(doubtful, [](const Inst* global) { return global->isUsed(); });
+  for (const Function* function : module.functions()) {
+    if (anySpecConstant || anyIndirectUse) marker.markTypesIn(*function);
+  }
+  for (Inst* global : doubtful) {
+    if (marker.isLive(global)) continue;
+    global->erase();
+    module.noteEdit();
+  }
+}
+
+}  // namespace sprv

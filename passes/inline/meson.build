@@ -1,0 +1,3 @@
+sprv_sources += files(
+  'inline_functions.cpp',
+)

@@ -1,0 +1,5 @@
+sprv_sources += files(
+  'constant_propagation.cpp',
+  'simplify_instructions.cpp',
+  'value_numbering.cpp',
+)

@@ -1,0 +1,98 @@
+// Replaces a computation with an equal one that dominates it, and a load with what was last loaded or stored there.
+//
+//   x = a + b;  p = x;
+//   y = b + a;  z = p;   =>   x = a + b;  p = x;   (y and z are x)
+#include "core_passes.h"
+#include "sprv/alias.h"
+#include "sprv/builder.h"
+#include "support/small_vector.h"
+#include "transform/value_table.h"
+
+namespace sprv {
+namespace {
+
+class ValueNumberer {
+ public:
+  explicit ValueNumberer(Function& function) : function_(function), table_(function.size()) {}
+
+  void run() {
+    if (function_.hasOneBlock()) return visit(function_.entry());
+    dominators_ = &function_.analysis<DominatorTree>();
+    for (Block* block : dominators_->preorder()) visit(block);
+  }
+
+ private:
+  void visit(Block* block) {
+    for (Inst* inst : *block) {
+      const Effects effects = effectsOf(inst);
+      if (inst->is(Op::Phi)) {
+        if (!inst->isPinned()) number(inst, false, block);
+      } else if (effects.convergent || inst->is(Op::SampledImage)) {
+        // Other invocations may have joined or left since any other block, or since anything unmodelled.
+        if (!effects.removable) epoch_ = inst;
+        if (effects.mergeable)
+          number(inst, false, epoch_ && epoch_->block() == block ? static_cast<void*>(epoch_) : block);
+      } else if (effects.isPure()) {
+        number(inst, effects.commutative, effects.needsDerivatives ? loopOf(block) : nullptr);
+      } else if (effects.mergeable) {
+        numberRead(inst, effects);
+      }
+    }
+  }
+
+  /// Inside a loop the neighbours may have left, so a derivative there is no stand-in for one after it.
+  const Block* loopOf(const Block* block) const {
+    if (!dominators_ || !function_.analysis<BlockOrder>().hasCycles()) return nullptr;
+    const Loop* loop = function_.analysis<LoopForest>().loopOf(block);
+    return loop ? loop->header : nullptr;
+  }
+
+  void number(Inst* inst, bool commutes, const void* context) {
+    // In dominator preorder, an entry that does not dominate this one dominates no later one either.
+    Inst*& known = table_.entryFor(inst, commutes, context);
+    if (known != inst && (!dominators_ || dominators_->dominates(known->block(), inst->block()))) {
+      inst->mergeInto(known);
+    } else {
+      known = inst;
+    }
+  }
+
+  void numberRead(Inst* read, Effects effects) {
+    if (!states_) states_ = &function_.analysis<MemoryStates>();
+    const MemoryStates::State state = states_->seenBy(read);
+    if (!state.block) return;
+    if (effects.plainAccess && state.write && state.write->is(Op::Store) && forward(state.write, read)) return;
+    number(read, false, state.write ? static_cast<const void*>(state.write) : state.block);
+  }
+
+  static bool forward(const Inst* store, Inst* load) {
+    Inst* value = store->storedValue();
+    if (!effectsOf(store).plainAccess) return false;
+    if (value->type() == load->type() && overlapOf(store->pointer(), load->pointer()) == Overlap::Exactly) {
+      load->replaceWith(value);
+      return true;
+    }
+    const Inst* chain = load->pointer();
+    if (!chain->isAccessChain() || chain->pointer() != store->pointer() || !value->type()->isOrdinary()) return false;
+    SmallVector<uint32_t> path;
+    for (uint32_t at = 1; at < chain->operandCount(); ++at) {
+      if (!chain->operand(at)->is(Op::Constant) || chain->operand(at)->bits() > UINT32_MAX) return false;
+      path.push_back(static_cast<uint32_t>(chain->operand(at)->bits()));
+    }
+    if (value->type()->memberCount() == 0 || typeAtPath(value->type(), path) != load->type()) return false;
+    load->replaceWith(Builder::replacing(load).extract(value, path));
+    return true;
+  }
+
+  Function& function_;
+  ValueTable table_;
+  const DominatorTree* dominators_ = nullptr;
+  const MemoryStates* states_ = nullptr;
+  Inst* epoch_ = nullptr;
+};
+
+}  // namespace
+
+void numberValues(Function& function, PassContext& /*context*/) { ValueNumberer(function).run(); }
+
+}  // namespace sprv

@@ -2,3 +2,5 @@ foreach layer : ['support', 'spirv', 'ir', 'analysis', 'binary', 'text', 'exec',
   subdir(layer)
 endforeach
 subdir('analysis/pressure')
+subdir('analysis/loops')
+subdir('transform/loops')

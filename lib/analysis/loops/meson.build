@@ -1,0 +1,7 @@
+sprv_sources += files(
+  'dependence.cpp',
+  'exit_tests.cpp',
+  'scalar_evolution.cpp',
+  'subscript_tests.cpp',
+  'trip_count.cpp',
+)

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "transform/loops/region.h"
+
+namespace sprv {
+
+/// Makes structured code again of the blocks from `entry` to `target`, some of which branch to `target` from inside
+/// selections: these were the breaks or continues of a loop that is gone.
+///
+///     if (c) goto target;         if (!c) {
+///     rest;                  =>     rest;
+///     target:                     }
+///
+/// Where that would take a flag or a copy of code, the blocks are wrapped in a switch with one case or, if they jump
+/// from inside a switch, in a loop that never repeats. `target` must have no other predecessors and be no merge block.
+/// Branches to `otherExit` stay as they are; then no jump may come from a switch.
+void structureJumps(Block* entry, Block* target, const Block* otherExit, Region& scratch);
+
+}  // namespace sprv

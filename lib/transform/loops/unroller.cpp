@@ -1,0 +1,87 @@
+#include "transform/loops/unroller.h"
+
+#include "sprv/builder.h"
+#include "sprv/control_flow.h"
+#include "transform/loops/loop_edit.h"
+#include "transform/loops/structure_jumps.h"
+
+namespace sprv {
+namespace {
+
+constexpr uint32_t kMostHintedIterations = 4096;
+/// Past a few iterations only a loop that folds away altogether gets smaller.
+constexpr uint32_t kMostUnhintedIterations = 16;
+/// What the failing test of a loop that runs once may leave behind.
+constexpr uint32_t kSizeOfTest = 2;
+
+uint32_t phiCount(const Block* block) {
+  uint32_t count = 0;
+  for (const Inst* inst = block->first(); inst->is(Op::Phi); inst = inst->next()) ++count;
+  return count;
+}
+
+}  // namespace
+
+Unroller::Plan Unroller::plan(Block* header, bool holdsLoops) {
+  const bool isForbidden = hasBit(header->controlMask(), LoopControl::DontUnroll);
+  const bool mayGrow = goal_ == Goal::Speed && hasBit(header->controlMask(), LoopControl::Unroll);
+  const uint32_t most = isForbidden ? 0 : mayGrow ? kMostHintedIterations : holdsLoops ? 1 : kMostUnhintedIterations;
+  const std::optional<LastIteration> last = findLastIteration(header, most, copier_.rules());
+  if (!last || last->number > most) {
+    if (isForbidden) return {"it is marked DontUnroll"};
+    if (!mayGrow) return {"it has no Unroll hint, and would grow"};
+    return {last ? "it has more iterations than the budget allows" : "its trip count is not a known constant"};
+  }
+  if (!hasRegularHeader(header)) return {"its header branches two ways within the body"};
+  copier_.open(header);
+  const std::string_view obstacle = findObstacle(*last, mayGrow);
+  copier_.close();
+  return {obstacle, *last};
+}
+
+std::string_view Unroller::findObstacle(const LastIteration& last, bool mayGrow) {
+  const Block* header = copier_.header();
+  const uint32_t before = copier_.loopSize();
+  // Each further way out takes a merge block with phis. Each iteration is likely to need a constant of its own.
+  const uint32_t costOfExit = 2 + phiCount(header);
+  const uint32_t costOfIteration = goal_ == Goal::Size ? 1 : 0;
+  const uint32_t allowed = mayGrow ? std::max(before, kLoopBudget) : before;
+  uint32_t after = 0;
+  uint32_t exits = 0;
+  for (uint64_t number = 0;; ++number) {
+    const IterationFolder::Iteration iteration = copier_.fold(last.decisionIn(number));
+    if (iteration.continuesFromSwitch) return "it continues from inside a switch";
+    if (iteration.breaksFromSwitch && last.number == 0) return "only a loop can be left from inside a switch";
+    exits += iteration.exits;
+    after += iteration.size + costOfIteration + (number > 0 && iteration.repeats ? iteration.exits * costOfExit : 0);
+    const bool runsOnce = number == 0 || (last.number == 1 && iteration.size <= kSizeOfTest);
+    if (after > allowed && !runsOnce) {
+      return mayGrow ? "it would exceed the growth budget" : "it has no Unroll hint, and would grow";
+    }
+    if (!iteration.repeats) break;
+    copier_.advance();
+  }
+  if (mayGrow && after > before && !fitsGrowthBudget(header->function(), after)) {
+    return "it would exceed the growth budget";
+  }
+  return exits > 1 && !canJoinResults(copier_.body()) ? "a pointer or handle that it makes is used after it" : "";
+}
+
+std::vector<IterationCopier::NestedLoop> Unroller::unroll(Block* header, const LastIteration& last) {
+  copier_.open(header);
+  const auto [preheader, exit] = closeLoop(copier_.body());
+  copier_.rewind();
+  preheader->clearTerminator();
+  Block* end = preheader;
+  for (uint64_t number = 0; end; ++number) end = copier_.copyIteration(end, last.decisionIn(number));
+  copier_.eraseLoop();
+  removeTrivialPhis(exit);
+  if (exit->predecessorCount() == 0) {
+    removeUnreachableBlocks(preheader->function());
+  } else if (exit->predecessorCount() > 1 || preheader->successorCount() > 1 || preheader->successor(0) != exit) {
+    structureJumps(preheader, exit, nullptr, scratch_);
+  }
+  return copier_.takeNestedLoops();
+}
+
+}  // namespace sprv

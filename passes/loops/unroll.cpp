@@ -1,0 +1,81 @@
+// Full unrolling: a loop with a constant trip count becomes one copy of its body for each iteration.
+//
+//     for (i = 0; i < 2; ++i) {           a[0] = x;
+//       a[i] = x;                   =>    if (!b[0]) {
+//       if (b[i]) break; }                  a[1] = x; }
+//
+// Inner loops go first, so that an outer one is judged by its true size. Those that stay are tried again in each copy,
+// where their bounds may have become constants.
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include "loops/loop_passes.h"
+#include "sprv/control_flow.h"
+#include "support/error.h"
+#include "transform/loops/loop_edit.h"
+#include "transform/loops/unroller.h"
+
+namespace sprv {
+namespace {
+
+using NestedLoop = IterationCopier::NestedLoop;
+
+/// Adds loops that are listed outer ones first so that they come off the stack in program order, inner ones first.
+void pushInnerFirst(std::span<const NestedLoop> loops, uint32_t outerDepth, std::vector<NestedLoop>& stack) {
+  const auto first = static_cast<std::ptrdiff_t>(stack.size());
+  SmallVector<NestedLoop> open;
+  for (const NestedLoop& loop : loops) {
+    while (!open.empty() && open.back().depth >= outerDepth + loop.depth) stack.push_back(open.pop());
+    open.push_back({loop.header, outerDepth + loop.depth});
+  }
+  while (!open.empty()) stack.push_back(open.pop());
+  std::reverse(stack.begin() + first, stack.end());
+}
+
+void unrollLoops(Function& function, PassContext& context, Unroller::Goal goal) {
+  if (!hasStructuredLoops(function) || !function.analysis<BlockOrder>().hasCycles()) return;
+  SmallVector<NestedLoop, 32> loops;
+  for (const Loop& loop : function.analysis<LoopForest>().loops()) {
+    if (loop.isStructured()) loops.push_back({loop.header, loop.depth});
+  }
+  std::vector<NestedLoop> stack;
+  pushInnerFirst(loops, 0, stack);
+
+  const uint64_t version = function.version();
+  Unroller unroller(goal, FloatRules(function.module(), context.settings()));
+  SmallVector<bool, 32> staysAtDepth;
+  while (!stack.empty()) {
+    const auto [header, depth] = stack.back();
+    stack.pop_back();
+    staysAtDepth.resize(depth + 2, false);
+    const bool holdsLoops = std::exchange(staysAtDepth[depth + 1], false);
+    if (header->isErased() || !header->isLoopHeader()) continue;
+    const Unroller::Plan plan = unroller.plan(header, holdsLoops);
+    if (!plan.obstacle.empty()) {
+      staysAtDepth[depth] = true;
+      continue;
+    }
+    if (context.settings().explain) {
+      const uint64_t repeats = plan.last.number;
+      context.explain(header->terminator(), repeats == 0 ? "loop removed: it never repeats"
+                                                         : fmt::format("loop unrolled: trip count {}", repeats));
+    }
+    pushInnerFirst(unroller.unroll(header, plan.last), depth - 1, stack);
+  }
+  if (function.version() != version) removeUnreachableBlocks(function);
+}
+
+}  // namespace
+
+Pass loopUnroll() {
+  return {"loop-unroll",
+          [](Function& function, PassContext& context) { unrollLoops(function, context, Unroller::Goal::Speed); }};
+}
+
+Pass loopUnrollForSize() {
+  return {"loop-unroll",
+          [](Function& function, PassContext& context) { unrollLoops(function, context, Unroller::Goal::Size); }};
+}
+
+}  // namespace sprv

@@ -4,4 +4,5 @@ unit_test_sources += files(
   'rounding_test.cpp',
   'shaders.cpp',
   'undefined_test.cpp',
+  'verify_test.cpp',
 )

@@ -12,7 +12,8 @@ bool endsWord(char letter) { return isSpace(letter) || letter == ';' || letter =
 }  // namespace
 
 Lexer::Lexer(std::string_view text) : text_(text) {
-  linesEndInCrLf_ = text.substr(0, text.find('\n')).ends_with('\r');
+  lineEnd_ = text.substr(std::min(text.find_first_of("\r\n"), text.size()), 2);
+  if (lineEnd_ != "\r\n") lineEnd_ = lineEnd_.starts_with('\r') ? "\r" : "\n";
   current_ = scan();
   following_ = scan();
 }
@@ -42,10 +43,11 @@ std::string Lexer::unquote(std::string_view token) const {
   std::string value;
   for (size_t at = 1; at + 1 < token.size(); ++at) {
     if (token[at] == '\\') ++at;
-    // Where every line ends so, the carriage return came from the editor and not from the string's author.
-    if (linesEndInCrLf_ && token.substr(at).starts_with("\r\n")) ++at;
     if (token[at] == '\0') failAt(positionOf(token.substr(at)), "a string cannot hold a zero byte");
-    value += token[at];
+    // How the lines end is the editor's choice, and not that of the string's author.
+    const bool endsLine = token.substr(at).starts_with(lineEnd_);
+    value += endsLine ? '\n' : token[at];
+    if (endsLine) at += lineEnd_.size() - 1;
   }
   return value;
 }

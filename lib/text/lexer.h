@@ -32,7 +32,7 @@ class Lexer {
 
   std::string_view text_;
   size_t position_ = 0;
-  bool linesEndInCrLf_ = false;
+  std::string_view lineEnd_;  // that of the first line
   std::string_view current_;
   std::string_view following_;
 };

@@ -8,7 +8,7 @@ TextPosition positionOf(std::string_view part, std::string_view text, TextPositi
   TextPosition position = earlier;
   for (; text.data() + position.offset < part.data(); ++position.offset) {
     const auto byte = static_cast<unsigned char>(text[position.offset]);
-    if (byte == '\n') {
+    if (byte == '\n' || (byte == '\r' && !text.substr(position.offset).starts_with("\r\n"))) {
       ++position.line;
       position.column = 1;
     } else if ((byte & 0xC0) != 0x80) {  // the first byte of a character

@@ -30,10 +30,14 @@ class ListLexer {
 
   void skipTo(size_t position) { rest_.remove_prefix(std::min(position, rest_.size())); }
   bool skipComment() {
-    if (!rest_.starts_with("//") && !rest_.starts_with("/*")) return false;
-    const std::string_view end = rest_[1] == '/' ? "\n" : "*/";
-    skipTo(rest_.find(end, 2));
-    skipTo(end.size());
+    if (rest_.starts_with("//")) {
+      skipTo(rest_.find_first_of("\r\n"));
+    } else if (rest_.starts_with("/*")) {
+      skipTo(rest_.find("*/", 2));
+      skipTo(2);
+    } else {
+      return false;
+    }
     return true;
   }
 

@@ -78,6 +78,7 @@ TEST_CASE("assembly is read however an editor saved it") {
   CHECK(readsAs(text, InputForm::Assembly));
   CHECK(readsAs(text.substr(0, text.size() - 1), InputForm::Assembly));
   CHECK(readsAs(replaced(text, '\n', "\r\n"), InputForm::Assembly));
+  CHECK(readsAs(replaced(text, '\n', "\r"), InputForm::Assembly));
   CHECK(readsAs(replaced(text, '=', "\t=\t"), InputForm::Assembly));
   CHECK(readsAs("\xEF\xBB\xBF\n; #version 450\n" + text, InputForm::Assembly));
   const std::u16string units = u"\uFEFF"s + std::u16string(kSample);
@@ -91,6 +92,7 @@ TEST_CASE("a carriage return in a string stays if the file's lines have none") {
 
 TEST_CASE("word lists are read as compilers write them") {
   CHECK(readsAs("\t// 11.6.0\n\t" + hexWords(), InputForm::WordList));
+  CHECK(readsAs("// 11.6.0\r" + replaced(hexWords(), '\n', "\r"), InputForm::WordList));
   CHECK(readsAs("{" + hexWords() + "}\n", InputForm::WordList));
   CHECK(readsAs(
       "#pragma once\nstruct S {};\nconst uint32_t code[] = { /* } */\r\n" + replaced(hexWords(), ',', "u,") + "};",

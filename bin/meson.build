@@ -1,0 +1,65 @@
+# All but `main`, so that the manual's generator and the tests can use it too.
+cli_internal = declare_dependency(
+  include_directories: '.',
+  link_with: static_library('sprv-cli',
+    files(
+      'batch/batch.cpp',
+      'batch/in_order.cpp',
+      'batch/jobs.cpp',
+      'batch/outcome.cpp',
+      'batch/progress.cpp',
+      'batch/worker.cpp',
+      'command_line.cpp',
+      'compare.cpp',
+      'inspect/diff.cpp',
+      'inspect/graph.cpp',
+      'inspect/interface.cpp',
+      'inspect/listing.cpp',
+      'inspect/need_chains.cpp',
+      'inspect/pass_times.cpp',
+      'inspect/pass_watcher.cpp',
+      'inspect/printable.cpp',
+      'inspect/snapshots.cpp',
+      'inspect/why_live.cpp',
+      'io/files.cpp',
+      'io/system.cpp',
+      'manual/documents.cpp',
+      'manual/help.cpp',
+      'manual/reference.cpp',
+      'options.cpp',
+      'report/entry_points.cpp',
+      'report/json.cpp',
+      'report/report.cpp',
+      'report/sha256.cpp',
+    ),
+    dependencies: sprv_internal,
+  ),
+  dependencies: [sprv_internal, dependency('threads')],
+)
+
+# Loading the shared C++ library takes longer than optimizing a small shader.
+static_runtime = ['-static-libstdc++', '-static-libgcc']
+has_static_runtime = (
+  host_machine.system() == 'linux' and get_option('b_sanitize') == 'none'
+  and cpp.has_multi_link_arguments(static_runtime)
+)
+sprv_opt = executable('sprv-opt', 'main.cpp', has_static_runtime ? ['embedded_fmt.cpp'] : [],
+  link_args: has_static_runtime ? static_runtime + '-Wl,--gc-sections' : [],
+  dependencies: cli_internal,
+  install: true,
+)
+meson.override_find_program('sprv-opt', sprv_opt)
+
+if meson.can_run_host_binaries()
+  custom_target('manual',
+    output: ['sprv-opt.1', 'sprv-opt.bash', '_sprv-opt', 'sprv-opt.fish'],
+    command: [executable('sprv-manual', 'manual/main.cpp', dependencies: cli_internal), '@OUTPUT@'],
+    install: true,
+    install_dir: [
+      get_option('mandir') / 'man1',
+      get_option('datadir') / 'bash-completion' / 'completions',
+      get_option('datadir') / 'zsh' / 'site-functions',
+      get_option('datadir') / 'fish' / 'vendor_completions.d',
+    ],
+  )
+endif

@@ -1,0 +1,162 @@
+#include "batch/jobs.h"
+
+#include <algorithm>
+#include <filesystem>
+#include <unordered_map>
+
+#include "io/system.h"
+#include "support/error.h"
+
+namespace sprv::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+size_t nameStart(std::string_view path) { return path.find_last_of(kPathSeparators) + 1; }
+
+std::string join(std::string_view folder, std::string_view tail) {
+  std::string path;
+  path.reserve(folder.size() + 1 + tail.size());
+  path += folder;
+  if (nameStart(folder) != folder.size()) path += '/';
+  return path += tail;
+}
+
+bool hasModuleExtension(std::string_view name) { return name.ends_with(".spv") || name.ends_with(".SPV"); }
+
+bool isFolder(const std::string& path) {
+  std::error_code ignored;
+  return path != kStandardStream && fs::is_directory(path, ignored);
+}
+
+bool isSameFile(const fs::path& one, const fs::path& other) {
+  std::error_code ignored;
+  return fs::equivalent(one, other, ignored);
+}
+
+/// One spelling for each file, whether it exists or not.
+class CanonicalNames {
+ public:
+  std::string operator()(const std::string& path) {
+    std::error_code ignored;
+    if (fs::is_symlink(path, ignored)) return resolve(path);
+    const auto [folder, isNew] = folders_.try_emplace(path.substr(0, nameStart(path)));
+    if (isNew) folder->second = resolve(folder->first + ".");
+    return join(folder->second, std::string_view(path).substr(nameStart(path)));
+  }
+
+ private:
+  static std::string resolve(const std::string& path) {
+    std::error_code error;
+    const fs::path resolved = fs::weakly_canonical(fs::absolute(path), error);
+    return error ? path : resolved.generic_string();
+  }
+
+  std::unordered_map<std::string, std::string> folders_;
+};
+
+}  // namespace
+
+JobList::JobList(const Command& command) : command_(command), isBatch_(command.inputs.size() > 1 || command.hasList) {
+  for (uint32_t input = 0; input < command.inputs.size(); ++input) {
+    isFolder(command.inputs[input]) ? addFolder(input) : entries_.push_back({input, {}});
+  }
+  const std::string& output = command.output;
+  const bool outputIsFolder = !output.empty() && (isFolder(output) || nameStart(output) == output.size());
+  isBatch_ |= outputIsFolder;
+  if (std::ranges::count(command.inputs, kStandardStream) > 0 && (isBatch_ || command.inPlace)) {
+    fail("the standard input must be the only input, and cannot go to a folder or be changed in place");
+  }
+  if (!command.graphFile.empty() && size() != 1) fail("--dump-cfg takes one module, not {}", size());
+  if (isBatch_ && !output.empty() && !outputIsFolder) {
+    std::error_code ignored;
+    if (output == kStandardStream || fs::exists(output, ignored)) {
+      fail("a folder or several inputs need -o to name a folder, which '{}' is not", output);
+    }
+  }
+  checkSideFile(command.reportFile);
+  checkSideFile(command.graphFile);
+  checkOverlaps();
+}
+
+void JobList::addFolder(uint32_t input) {
+  isBatch_ = true;
+  const std::string& root = command_.inputs[input];
+  const size_t first = entries_.size();
+  for (std::vector<std::string> pending = {""}; !pending.empty();) {
+    const std::string folder = std::move(pending.back());
+    pending.pop_back();
+    std::error_code error;
+    for (fs::directory_iterator at(join(root, folder), error); !error && at != fs::end(at); at.increment(error)) {
+      const std::string path = at->path().string();
+      const std::string_view name = std::string_view(path).substr(nameStart(path));
+      std::error_code ignored;
+      if (!at->is_symlink(ignored) && at->is_directory(ignored)) {
+        // The results of an earlier run are not inputs.
+        if (!isSameFile(at->path(), command_.output)) pending.push_back(join(folder, name));
+      } else if (hasModuleExtension(name)) {
+        entries_.push_back({input, join(folder, name)});
+      }
+    }
+    if (error) {
+      diagnostics_.push_back(
+          {Severity::Error, fmt::format("cannot list '{}': {}", join(root, folder), error.message())});
+    }
+  }
+  if (entries_.size() == first) {
+    diagnostics_.push_back({Severity::Warning, fmt::format("there is no .spv file below '{}'", root)});
+  }
+  std::ranges::sort(std::span(entries_).subspan(first), {}, &Entry::tail);
+}
+
+Job JobList::operator[](size_t at) const {
+  const Entry& entry = entries_[at];
+  const std::string& given = command_.inputs[entry.input];
+  Job job = {entry.tail.empty() ? given : join(given, entry.tail), {}};
+  if (command_.inPlace) {
+    job.output = job.input;
+  } else if (!command_.output.empty()) {
+    job.output = isBatch_ ? join(command_.output, outputName(entry)) : command_.output;
+  }
+  return job;
+}
+
+std::string JobList::outputName(const Entry& entry) const {
+  const std::string& given = command_.inputs[entry.input];
+  std::string name = entry.tail.empty() ? given.substr(nameStart(given)) : entry.tail;
+  if (command_.writesAssembly && hasModuleExtension(name)) name += "asm";
+  if (!command_.writesAssembly && name.ends_with(".spvasm")) name.resize(name.size() - std::string_view("asm").size());
+  return name;
+}
+
+void JobList::checkSideFile(const std::string& path) const {
+  std::error_code ignored;
+  if (path.empty() || !fs::is_regular_file(path, ignored)) return;
+  for (const std::string& input : command_.inputs) {
+    if (isSameFile(path, input)) fail("writing '{}' would overwrite an input", path);
+  }
+}
+
+void JobList::checkOverlaps() const {
+  if (size() < 2 || (command_.output.empty() && !command_.inPlace)) return;
+  CanonicalNames canonical;
+  if (command_.inputs.size() == 1 && !command_.inPlace) {
+    // The usual batch, from one folder to another that does not contain it, cannot overlap.
+    if (!canonical(join(command_.inputs[0], "")).starts_with(canonical(join(command_.output, "")))) return;
+  }
+  std::unordered_map<std::string, size_t> writers;
+  for (size_t at = 0; at < size(); ++at) {
+    const Job job = (*this)[at];
+    if (const auto [earlier, isNew] = writers.emplace(canonical(job.output), at); !isNew) {
+      fail("'{}' and '{}' would both be written to '{}'", (*this)[earlier->second].input, job.input, job.output);
+    }
+  }
+  for (size_t at = 0; at < size() && !command_.inPlace; ++at) {
+    const Job job = (*this)[at];
+    if (const auto writer = writers.find(canonical(job.input)); writer != writers.end() && writer->second != at) {
+      fail("the result of '{}' would overwrite the input '{}'", (*this)[writer->second].input, job.input);
+    }
+  }
+}
+
+}  // namespace sprv::cli

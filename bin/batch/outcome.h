@@ -1,0 +1,46 @@
+// What is left of a module once it has been dealt with.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+
+#include "inspect/pass_times.h"
+#include "sprv/optimize.h"
+
+namespace sprv::cli {
+
+struct ModuleSize {
+  uint64_t bytes = 0;
+  uint64_t instructions = 0;
+
+  static ModuleSize of(std::span<const uint32_t> words);
+  void add(const ModuleSize& other);
+};
+
+struct Outcome {
+  Status status = Status::Failed;
+  /// Measured only if a report or summary needs them.
+  ModuleSize before;
+  ModuleSize after;
+  PassTimes times;
+  /// For the standard error.
+  std::string messages;
+  /// What --why-live has to say.
+  std::string answers;
+  std::string reportEntry;
+};
+
+/// Sums over a run. The sizes cover the modules that did not fail.
+struct Totals {
+  size_t modules = 0;
+  size_t passedThrough = 0;
+  size_t failed = 0;
+  ModuleSize before;
+  ModuleSize after;
+  PassTimes times;
+
+  void add(const Outcome& outcome);
+};
+
+}  // namespace sprv::cli

@@ -1,0 +1,153 @@
+// Sorts the arguments into options, optimizer flags and inputs, and refuses combinations that make no sense.
+#include <algorithm>
+
+#include "command.h"
+#include "io/files.h"
+#include "registry/registry.h"
+#include "support/error.h"
+#include "text/encoding.h"
+
+namespace sprv::cli {
+namespace {
+
+std::string_view trimmed(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
+  return text.substr(0, text.find_last_not_of(" \t") + 1);
+}
+
+/// One argument a line, perhaps in quotes.
+void appendList(const std::string& path, std::vector<std::string>& arguments) {
+  std::string contents;
+  Diagnostics diagnostics;
+  if (!guarded(diagnostics, [&] { contents = text::toUtf8(FileReader().read(path)); })) {
+    fail("@{}: {}", path, diagnostics.front().message);
+  }
+  if (contents.find('\0') != std::string::npos) fail("@{}: this is not a text file with one path a line", path);
+  for (size_t start = 0; start < contents.size();) {
+    const size_t end = std::min(contents.find_first_of("\r\n", start), contents.size());
+    std::string_view line = trimmed(std::string_view(contents).substr(start, end - start));
+    start = end + 1;
+    if (line.empty() || line.starts_with('#')) continue;
+    const bool isQuoted = line.size() > 2 && line.front() == line.back() && (line[0] == '"' || line[0] == '\'');
+    arguments.emplace_back(isQuoted ? line.substr(1, line.size() - 2) : line);
+  }
+}
+
+std::vector<std::string> expandLists(std::span<char* const> given, Command& command) {
+  std::vector<std::string> arguments;
+  bool onlyInputsFollow = false;
+  for (const std::string_view argument : given) {
+    if (!onlyInputsFollow && argument.size() > 1 && argument.starts_with('@')) {
+      appendList(std::string(argument.substr(1)), arguments);
+      command.hasList = true;
+    } else {
+      arguments.emplace_back(argument);
+    }
+    onlyInputsFollow |= argument == "--";
+  }
+  return arguments;
+}
+
+const Option* findOption(std::string_view name) {
+  for (const auto table : {fileOptions(), inspectionOptions(), informationOptions()}) {
+    if (const auto found = std::ranges::find(table, name, &Option::name); found != table.end()) return &*found;
+  }
+  return nullptr;
+}
+
+/// Applies the flag or option at the front of `rest`, and returns how many arguments that took.
+size_t applyFlag(std::span<const std::string> rest, Command& command) {
+  const std::string_view argument = rest[0];
+  const bool isJoinedCount = argument.starts_with("-j") && argument.find_first_of("0123456789") == 2;
+  const std::string_view name = argument.substr(0, isJoinedCount ? 2 : argument.find('='));
+  const bool hasValue = name.size() < argument.size();
+
+  const Option* option = findOption(name);
+  if (!option) {
+    const Flag* flag = findFlag(argument);
+    const bool takesNext = flag && flag->value == FlagValue::Required && !hasValue && rest.size() > 1;
+    command.flags.push_back(takesNext ? rest[0] + "=" + rest[1] : rest[0]);
+    return takesNext ? 2 : 1;
+  }
+  if (option->valueName.empty()) {
+    if (hasValue) fail("{} takes no value", name);
+    option->apply(command, {});
+    return 1;
+  }
+  std::string_view value = argument.substr(hasValue && !isJoinedCount ? name.size() + 1 : name.size());
+  // A flag that follows is a forgotten value, not a file name.
+  if (!hasValue && rest.size() > 1 && (rest[1] == kStandardStream || !rest[1].starts_with('-'))) value = rest[1];
+  if (value.empty()) fail("{} needs a value: {} {}", name, name, option->valueName);
+  if (name == "-o" && !command.output.empty()) fail("-o is given twice");
+  option->apply(command, value);
+  return hasValue ? 1 : 2;
+}
+
+bool inspects(const Command& command) {
+  return !command.reportFile.empty() || !command.graphFile.empty() || !command.whyLive.empty() || command.timeReport ||
+         command.printAll || command.printChanged;
+}
+
+void checkComparison(const Command& command) {
+  if (command.inputs.size() != 2) fail("--compare takes two modules: sprv-opt --compare A B");
+  if (!command.options.pipeline.empty() || !command.output.empty() || command.inPlace || command.writesAssembly ||
+      inspects(command)) {
+    fail("--compare runs no pass and writes nothing; to check a run of sprv-opt, add --verify to it");
+  }
+}
+
+void checkSideFile(const Command& command, std::string_view option, const std::string& path) {
+  if (path.empty()) return;
+  // As in `--report shader.spv`, where the option has swallowed the input.
+  if (path.ends_with(".spv") || path.ends_with(".spvasm")) fail("{} would overwrite the module '{}'", option, path);
+  if (path == command.output || command.reportFile == command.graphFile) {
+    fail("{} and another output both go to '{}'", option, path);
+  }
+}
+
+void completeOptimization(Command& command) {
+  if (command.inPlace && !command.output.empty()) fail("give either -o or --in-place, not both");
+  if (command.inputs.empty() && !command.hasList) {
+    // spirv-opt reads its standard input then, and scripts rely on it.
+    if (command.output.empty() && !command.writesAssembly) fail("no input; see 'sprv-opt --help'");
+    command.inputs.emplace_back(kStandardStream);
+  }
+  if (command.output.empty() && !command.inPlace) {
+    const Options& options = command.options;
+    if (command.writesAssembly) {
+      command.output = kStandardStream;
+    } else if (!inspects(command) && !options.settings.explain && !options.verifyBehaviour) {
+      fail("no output; add '-o FILE', '--in-place', or '-S' to print the result");
+    }
+  }
+  checkSideFile(command, "--report", command.reportFile);
+  checkSideFile(command, "--dump-cfg", command.graphFile);
+}
+
+void sortArguments(std::span<char* const> given, Command& command) {
+  std::vector<std::string> arguments = expandLists(given, command);
+  bool onlyInputsFollow = false;
+  for (size_t at = 0; at < arguments.size();) {
+    if (onlyInputsFollow || arguments[at] == kStandardStream || !arguments[at].starts_with('-')) {
+      if (arguments[at].empty()) fail("an argument is empty");
+      command.inputs.push_back(std::move(arguments[at++]));
+    } else if (arguments[at] == "--") {
+      onlyInputsFollow = true;
+      ++at;
+    } else {
+      at += applyFlag(std::span(arguments).subspan(at), command);
+    }
+  }
+}
+
+}  // namespace
+
+bool parseCommandLine(std::span<char* const> arguments, Command& command, Diagnostics& diagnostics) {
+  if (!guarded(diagnostics, [&] { sortArguments(arguments, command); })) return false;
+  if (command.action != Action::Optimize && command.action != Action::Compare) return true;
+  return parseFlags(command.flags, command.options, diagnostics) && guarded(diagnostics, [&] {
+           command.action == Action::Compare ? checkComparison(command) : completeOptimization(command);
+         });
+}
+
+}  // namespace sprv::cli

@@ -1,0 +1,63 @@
+// Reading and writing files. Everything here calls `fail` when it cannot.
+#pragma once
+
+#include <cstdint>
+#include <cstdio>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace sprv::cli {
+
+inline constexpr size_t kMaxFileBytes = size_t{256} << 20;
+
+struct FileCloser {
+  /// Leaves the standard streams open.
+  void operator()(std::FILE* file) const;
+};
+using File = std::unique_ptr<std::FILE, FileCloser>;
+
+class FileReader {
+ public:
+  /// Takes "-" too. The bytes last until the next call, which reuses their memory.
+  std::string_view read(const std::string& path);
+
+ private:
+  std::string buffer_;
+};
+
+/// Writes a regular file through a temporary one beside it, so that it holds either its old contents or all the new
+/// ones. A symbolic link stays, and its target is replaced. Devices, pipes and "-" are written directly.
+class OutputFile {
+ public:
+  enum class Folders : uint8_t { MustExist, Create };
+
+  explicit OutputFile(std::string path, Folders folders = Folders::MustExist);
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+  ~OutputFile();
+
+  void write(std::string_view bytes);
+  /// Until this is called, the old file is untouched.
+  void commit();
+
+ private:
+  void open(Folders folders);
+  void openTemporary(Folders folders);
+  [[noreturn]] void failWith(int error) const;
+
+  std::string path_;
+  std::string target_;     // where `path_` leads
+  std::string temporary_;  // empty if there is none
+  File file_;
+};
+
+inline std::string_view bytesOf(std::span<const uint32_t> words) {
+  return {reinterpret_cast<const char*>(words.data()), words.size_bytes()};
+}
+
+/// For messages, whose loss nobody could be told of.
+void print(std::FILE* stream, std::string_view text);
+
+}  // namespace sprv::cli

@@ -1,0 +1,22 @@
+// The few things that standard C++ cannot ask of the operating system.
+#pragma once
+
+#include <cstdint>
+#include <cstdio>
+
+namespace sprv::cli {
+
+#ifdef _WIN32
+inline constexpr const char* kPathSeparators = "/\\";
+#else
+inline constexpr const char* kPathSeparators = "/";
+#endif
+
+/// Call it first: makes the standard streams binary, and tunes the allocator.
+void prepareProcess();
+bool isTerminal(std::FILE* stream);
+uint64_t processId();
+/// A rename that may replace `target`. Sets errno on failure.
+bool replaceFile(const char* source, const char* target);
+
+}  // namespace sprv::cli

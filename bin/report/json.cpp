@@ -1,0 +1,63 @@
+#include "report/json.h"
+
+#include "inspect/printable.h"
+#include "support/error.h"
+
+namespace sprv::cli::json {
+namespace {
+
+constexpr size_t kLongestLine = 110;
+
+std::string enclosed(char opener, std::span<const std::string> items, char closer) {
+  size_t size = 0;
+  for (const std::string& item : items) size += item.size() + 2;
+  const bool isShort = size <= kLongestLine;
+  std::string text(1, opener);
+  for (const std::string& item : items) {
+    if (&item != items.data()) text += isShort ? ", " : ",";
+    text += isShort ? item : "\n  " + indented(item, 1);
+  }
+  if (!isShort) text += '\n';
+  return text + closer;
+}
+
+}  // namespace
+
+std::string string(std::string_view text) {
+  std::string result = "\"";
+  for (const char letter : validUtf8(text)) {
+    const auto byte = static_cast<unsigned char>(letter);
+    // Without '<', the report is safe inside a web page's script element too.
+    if (byte < ' ' || byte == 0x7F || letter == '<') {
+      result += fmt::format("\\u{:04x}", byte);
+      continue;
+    }
+    if (letter == '"' || letter == '\\') result += '\\';
+    result += letter;
+  }
+  return result + '"';
+}
+
+std::string array(std::span<const std::string> items) { return enclosed('[', items, ']'); }
+
+std::string indented(std::string_view value, size_t levels) {
+  std::string text;
+  for (const char letter : value) {
+    text += letter;
+    if (letter == '\n') text.append(2 * levels, ' ');
+  }
+  return text;
+}
+
+Object& Object::add(std::string_view key, std::string_view value) {
+  members_.push_back(fmt::format("\"{}\": {}", key, value));
+  return *this;
+}
+
+Object& Object::addNumber(std::string_view key, std::optional<uint64_t> number) {
+  return number ? add(key, std::to_string(*number)) : *this;
+}
+
+std::string Object::text() const { return enclosed('{', members_, '}'); }
+
+}  // namespace sprv::cli::json

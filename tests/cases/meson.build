@@ -1,1 +1,2 @@
-unit_test_sources += files()
+unit_test_sources += files('case_file.cpp', 'cases_test.cpp')
+unit_test_dependencies += cli_internal

@@ -8,6 +8,7 @@
 #include "text/header.h"
 #include "text/lexer.h"
 #include "text/operand_context.h"
+#include "text/renames.h"
 
 namespace sprv::text {
 namespace {
@@ -79,7 +80,7 @@ class Assembler {
 
   void knownInstruction(std::string_view result) {
     const std::string_view name = lexer_.take();
-    const grammar::Instruction* instruction = grammar::coreSet().find(name);
+    const grammar::Instruction* instruction = findByAnyName(grammar::coreSet(), name);
     if (!instruction) {
       if (name.starts_with("Op")) reject(name, "unknown opcode {}", excerpt(name));
       if (name_.empty()) reject(name, "expected an opcode or '%result =', found {}", excerpt(name));
@@ -184,7 +185,7 @@ class Assembler {
   }
 
   uint32_t enumerant(const grammar::Kind& kind, std::string_view token) const {
-    const grammar::Enumerant* found = kind.find(token);
+    const grammar::Enumerant* found = findByAnyName(kind, token);
     if (!found) reject(token, "unknown {} {}", kind.name.view(), excerpt(token));
     return found->value;
   }

@@ -74,6 +74,11 @@ TEST_CASE("the version comes from a comment, or else from the options") {
   CHECK(wordsOf("; Version: 2.1 of my shader\nOpNop")[1] == 0x00010600);
 }
 
+TEST_CASE("a promoted extension is known by both its names") {
+  CHECK(wordsOf("OpCapability SplitBarrierEXT OpControlBarrierWaitEXT %a %a %a") ==
+        wordsOf("OpCapability SplitBarrierINTEL OpControlBarrierWaitINTEL %a %a %a"));
+}
+
 TEST_CASE("raw words stand anywhere") {
   CHECK(bodyOf(wordsOf("OpCapability !0x1234")) == Words{0x00020011, 0x1234});
   CHECK(bodyOf(wordsOf("!0x00040005 %7 \"abcd\"")) == Words{0x00040005, 7, 0x64636261, 0});

@@ -17,7 +17,7 @@ std::optional<Input> loadModule(const Job& job, const Options& options) {
       input && readModule(input->words, diagnostics, {options.maxIdBound, options.settings.beforeLegalization});
   for (Diagnostic& diagnostic : diagnostics) {
     if (input) input->locate(diagnostic);
-    print(stderr, describe(diagnostic, job.name()) + '\n');
+    print(stderr, messageOf(diagnostic, job.name()));
   }
   return isModule ? std::move(input) : std::nullopt;
 }

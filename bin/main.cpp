@@ -4,6 +4,7 @@
 #include "batch/batch.h"
 #include "command.h"
 #include "compare.h"
+#include "inspect/printable.h"
 #include "io/files.h"
 #include "io/system.h"
 #include "manual/help.h"
@@ -50,7 +51,7 @@ int run(std::span<char* const> arguments) {
       command.action == Action::Compare || std::ranges::count(arguments, std::string_view("--compare")) > 0;
   int status = compares ? kCannotCompare : kFailure;
   if (isUnderstood) guarded(diagnostics, [&] { status = perform(command); });
-  for (const Diagnostic& diagnostic : diagnostics) print(stderr, describe(diagnostic, "sprv-opt") + '\n');
+  for (const Diagnostic& diagnostic : diagnostics) print(stderr, messageOf(diagnostic, "sprv-opt"));
   return status;
 }
 

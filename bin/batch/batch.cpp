@@ -6,6 +6,7 @@
 #include "batch/in_order.h"
 #include "batch/progress.h"
 #include "batch/worker.h"
+#include "inspect/printable.h"
 #include "io/system.h"
 #include "report/report.h"
 #include "support/error.h"
@@ -42,7 +43,7 @@ class Batch {
   bool run() {
     bool isComplete = true;
     for (const Diagnostic& diagnostic : jobs_.diagnostics()) {
-      print(stderr, describe(diagnostic, "sprv-opt") + '\n');
+      print(stderr, messageOf(diagnostic, "sprv-opt"));
       isComplete &= diagnostic.severity != Severity::Error;
     }
     runInOrder(

@@ -29,6 +29,12 @@ bool isFolder(const std::string& path) {
   return path != kStandardStream && fs::is_directory(path, ignored);
 }
 
+/// Of an output that is no folder yet.
+bool isMeantAsFile(const std::string& path) {
+  std::error_code ignored;
+  return path == kStandardStream || hasModuleExtension(path) || path.ends_with(".spvasm") || fs::exists(path, ignored);
+}
+
 bool isSameFile(const fs::path& one, const fs::path& other) {
   std::error_code ignored;
   return fs::equivalent(one, other, ignored);
@@ -68,11 +74,11 @@ JobList::JobList(const Command& command) : command_(command), isBatch_(command.i
     fail("the standard input must be the only input, and cannot go to a folder or be changed in place");
   }
   if (!command.graphFile.empty() && size() != 1) fail("--dump-cfg takes one module, not {}", size());
-  if (isBatch_ && !output.empty() && !outputIsFolder) {
-    std::error_code ignored;
-    if (output == kStandardStream || fs::exists(output, ignored)) {
-      fail("a folder or several inputs need -o to name a folder, which '{}' is not", output);
-    }
+  if (isBatch_ && !outputIsFolder && isMeantAsFile(output)) {
+    const std::vector<std::string>& inputs = command.inputs;
+    const std::string cause =
+        inputs.size() > 1 ? fmt::format("several inputs ('{}', '{}')", inputs[0], inputs[1]) : "a folder or list";
+    fail("with {}, -o must name a folder, and '{}' does not", cause, output);
   }
   checkSideFile(command.reportFile);
   checkSideFile(command.graphFile);

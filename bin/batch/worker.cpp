@@ -2,6 +2,7 @@
 
 #include "inspect/graph.h"
 #include "inspect/pass_watcher.h"
+#include "inspect/printable.h"
 #include "inspect/why_live.h"
 #include "report/report.h"
 #include "support/error.h"
@@ -31,7 +32,7 @@ Outcome Worker::process(const Job& job) {
   if (result.succeeded() && !guarded(result.diagnostics, deliver)) result.status = Status::Failed;
 
   outcome.status = result.status;
-  for (const Diagnostic& diagnostic : result.diagnostics) outcome.messages += describe(diagnostic, job.name()) + '\n';
+  for (const Diagnostic& diagnostic : result.diagnostics) outcome.messages += messageOf(diagnostic, job.name());
   const auto inputWords = input ? std::span(input->words) : std::span<const uint32_t>();
   if (measuresSizes_) {
     outcome.before = ModuleSize::of(inputWords);

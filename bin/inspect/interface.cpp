@@ -53,7 +53,7 @@ std::string_view kindOf(const Inst* variable, const Type* element) {
   switch (variable->type()->storageClass()) {
     case StorageClass::Input:
     case StorageClass::Output: return isBuiltIn ? "built-in" : "user";
-    case StorageClass::UniformConstant: return handleKind(element);
+    case StorageClass::UniformConstant: return isBuiltIn ? "descriptor-heap" : handleKind(element);
     case StorageClass::Uniform:
       return element && element->hasDecoration(Decoration::BufferBlock) ? "storage-buffer" : "uniform-buffer";
     case StorageClass::StorageBuffer: return "storage-buffer";

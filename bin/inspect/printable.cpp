@@ -50,4 +50,8 @@ std::string printable(std::string_view text) {
   return result;
 }
 
+std::string messageOf(const Diagnostic& diagnostic, std::string_view fileName) {
+  return printable(describe(diagnostic, fileName)) + '\n';
+}
+
 }  // namespace sprv::cli

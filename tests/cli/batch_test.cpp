@@ -77,7 +77,8 @@ TEST_CASE_METHOD(WithFolder, "outputs that would overwrite each other or an inpu
   CHECK_THAT(refuse("ln -s a.spv other/b.spv; sprv-opt --in-place other"), ContainsSubstring("would both be written"));
   write("in/in/a.spv", read("material.spv"));
   CHECK_THAT(refuse("sprv-opt in -o ."), ContainsSubstring("would overwrite the input 'in/a.spv'"));
-  CHECK_THAT(refuse("sprv-opt in/a.spv in/z.spv -o want.spv"), ContainsSubstring("need -o to name a folder"));
+  CHECK_THAT(refuse("sprv-opt in/a.spv in/z.spv -o want.spv"), ContainsSubstring("-o must name a folder"));
+  CHECK_THAT(refuse("sprv-opt stray in/a.spv -o new.spv"), ContainsSubstring("several inputs ('stray', 'in/a.spv')"));
   CHECK_THAT(refuse("sprv-opt - in -o out"), ContainsSubstring("standard input"));
   CHECK_FALSE(has("out"));
 }

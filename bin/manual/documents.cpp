@@ -43,7 +43,7 @@ std::vector<Entry> allEntries() {
 
 /// The words that complete the value of `entry`, with spaces between them.
 std::string choicesOf(const Entry& entry) {
-  if (entry.valueName != "PASS") return {};
+  if (!entry.valueName.starts_with("PASS")) return {};
   std::string names;
   for (const Entry& pass : entriesOf(FlagGroup::Pass))
     names += fmt::format("{}{}", names.empty() ? "" : " ", pass.name.substr(2));

@@ -1,5 +1,6 @@
 sprv_sources += files(
   'core_flags.cpp',
+  'loop_flags.cpp',
   'pipelines.cpp',
   'registry.cpp',
   'setting_flags.cpp',

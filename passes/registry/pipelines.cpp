@@ -1,6 +1,7 @@
 #include "registry/pipelines.h"
 
 #include "core_passes.h"
+#include "loops/loop_passes.h"
 
 namespace sprv {
 
@@ -31,12 +32,12 @@ Pipeline performancePipeline() {
   return {
       {.passes = {deadFunctions(), ssa(), inlining()}},
       {.passes = {passes::privateToLocal(), scalarReplacement(), ssa(), simplification(), constantPropagation(),
-                  controlFlowCleanup(), valueNumbering(), deadComponents(), deadCode(), blockMerging(), inlining(),
-                  deadFunctions(), deadGlobals()},
+                  loopUnroll(), controlFlowCleanup(), valueNumbering(), deadComponents(), deadCode(), blockMerging(),
+                  inlining(), deadFunctions(), deadGlobals()},
        .toFixedPoint = true},
   };
 }
 
-Pipeline explanationPipeline() { return {}; }
+Pipeline explanationPipeline() { return {{.passes = {describeLoops()}}}; }
 
 }  // namespace sprv

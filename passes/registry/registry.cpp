@@ -84,7 +84,7 @@ void FlagState::add(Pipeline pipeline) {
 
 std::vector<const Flag*> allFlags() {
   std::vector<const Flag*> flags;
-  for (const std::span<const Flag> table : {settingFlags(), coreFlags()}) {
+  for (const std::span<const Flag> table : {settingFlags(), coreFlags(), loopFlags()}) {
     for (const Flag& flag : table) flags.push_back(&flag);
   }
   return flags;

@@ -55,6 +55,18 @@ const Option* findOption(std::string_view name) {
   return nullptr;
 }
 
+/// The registry suggests only its own flags.
+void refuseMisspeltOption(std::string_view name) {
+  constexpr size_t kLettersPerSlip = 4;
+  for (const auto table : {fileOptions(), inspectionOptions(), informationOptions()}) {
+    for (const Option& option : table) {
+      if (editDistance(name, option.name) <= std::min<size_t>(option.name.size() / kLettersPerSlip, 2)) {
+        fail("unknown flag '{}'; did you mean '{}'?", name, option.name);
+      }
+    }
+  }
+}
+
 /// Applies the flag or option at the front of `rest`, and returns how many arguments that took.
 size_t applyFlag(std::span<const std::string> rest, Command& command) {
   const std::string_view argument = rest[0];
@@ -65,6 +77,7 @@ size_t applyFlag(std::span<const std::string> rest, Command& command) {
   const Option* option = findOption(name);
   if (!option) {
     const Flag* flag = findFlag(argument);
+    if (!flag) refuseMisspeltOption(name);
     const bool takesNext = flag && flag->value == FlagValue::Required && !hasValue && rest.size() > 1;
     command.flags.push_back(takesNext ? rest[0] + "=" + rest[1] : rest[0]);
     return takesNext ? 2 : 1;

@@ -16,11 +16,12 @@ BELOW: dict[str, list[str]] = {
     "analysis": ["ir"],
     "binary": ["analysis"],
     "text": ["binary"],
-    "transform": ["analysis"],
+    # For the settings of a run.
+    "transform": ["driver"],
     "driver": ["analysis"],
     # To name the pass that went wrong, the interpreter reads modules and reruns the pipeline.
     "exec": ["binary", "driver"],
-    "passes": ["transform", "driver"],
+    "passes": ["transform"],
     "registry": ["passes", "text", "exec"],
     "bin": ["registry"],
 }
@@ -44,7 +45,7 @@ def layer_of(path: Path) -> str:
     if top == "include":
         return next((layer for layer, names in PUBLIC_HEADERS.items() if path.stem in names), "analysis")
     if top == "passes":
-        return "registry" if folder in ("registry", "api", path.name) else "passes"
+        return "registry" if folder in ("registry", "api", "optimize.cpp") else "passes"
     return folder if top == "lib" else top
 
 
@@ -65,7 +66,8 @@ def fault_in(source: Path, header: Path) -> str | None:
         return "a public header may include only public headers"
     if used not in reachable(user):
         return f"{user} may not include {used}"
-    if user == "passes" == header.parts[0] and source.parts[1] != header.parts[1]:
+    # A header directly in passes/ only declares them.
+    if user == "passes" == header.parts[0] and header.parent not in (source.parent, Path("passes")):
         return "passes share code through lib, not with each other"
     return None
 

@@ -200,6 +200,8 @@ void Generator::addEntryPoint() {
   Function& function = *(function_ = &program_.functions.emplace_back(Function{"main", void_}));
   Node& body = function.body;
   statementsLeft_ = dice_.between(4, 30);
+  // However early it returns, there is something to compare.
+  body.children.push_back(observation(uniformValue()));
   if (workgroupVariable_) {
     body.children.push_back(
         {.kind = Node::Declare, .children = {storable(workgroupVariable_->type, 1)}, .variable = workgroupVariable_});

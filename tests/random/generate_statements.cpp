@@ -48,7 +48,7 @@ Node Generator::statement() {
   if (roll >= 34 && roll < 43 && mayLoop) return regularLoops();
   if (scope_.isRegular) return arrayStatement();
   if (roll >= 43 && roll < 54 && scope_.nesting > 0 && !scope_.isStraight) return conditionalJump();
-  if (roll >= 54 && roll < 63) {
+  if ((roll >= 54 && roll < 63) || (roll >= 72 && roll < 86 && function_->name == "main")) {
     if (std::optional<Node> result = call(nullptr, 2)) {
       return result->type == void_ || dice_.percent(20) ? *result : observation(*result);
     }

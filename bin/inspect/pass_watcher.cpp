@@ -8,7 +8,7 @@ namespace sprv::cli {
 
 void PassWatcher::beforePass(const Pass& pass, const Module& module) {
   outsidePasses_.time += Clock::now() - resumed_;
-  if (prints() && lines_.empty()) lines_ = snapshots_.take(module);
+  if (prints() && current_.lines.empty()) current_ = snapshots_.take(module);
   if (command_.printAll) printModule("before pass " + pass.name);
   resumed_ = Clock::now();
 }
@@ -17,11 +17,12 @@ void PassWatcher::afterPass(const Pass& pass, const Module& module, bool changed
   const Clock::duration time = Clock::now() - resumed_;
   times_.add({pass.name, time, 1, changed ? 1U : 0U});
   if (prints() && changed) {
-    std::vector<std::string> lines = snapshots_.take(module);
-    if (const std::string diff = command_.printChanged ? unifiedDiff(lines_, lines) : ""; !diff.empty()) {
+    Snapshot next = snapshots_.take(module);
+    const std::string diff = command_.printChanged ? unifiedDiff(current_.linesForDiff, next.linesForDiff) : "";
+    if (!diff.empty()) {
       print(stderr, fmt::format("--- {0} before {1}\n+++ {0} after {1}\n{2}", moduleName_, pass.name, diff));
     }
-    lines_ = std::move(lines);
+    current_ = std::move(next);
   }
   resumed_ = Clock::now();
 }
@@ -29,13 +30,13 @@ void PassWatcher::afterPass(const Pass& pass, const Module& module, bool changed
 PassTimes PassWatcher::finish() {
   outsidePasses_.time += Clock::now() - resumed_;
   times_.add(outsidePasses_);
-  if (command_.printAll && !lines_.empty()) printModule("after last pass");
+  if (command_.printAll && !current_.lines.empty()) printModule("after last pass");
   return times_;
 }
 
 void PassWatcher::printModule(std::string_view when) const {
   std::string text = fmt::format("; IR {} ({})\n", when, moduleName_);
-  for (const std::string& line : lines_) text += line + '\n';
+  for (const std::string& line : current_.lines) text += line + '\n';
   print(stderr, text + '\n');
 }
 

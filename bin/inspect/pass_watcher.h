@@ -26,7 +26,7 @@ class PassWatcher : public PassObserver {
   const Command& command_;
   std::string_view moduleName_;
   Snapshots snapshots_;
-  std::vector<std::string> lines_;  // of the module as it is now
+  Snapshot current_;
   PassTimes times_;
   PassTimes::Row outsidePasses_ = {"(reading, verifying, writing)", {}, 1};
   /// When the watcher last handed control back. Its own time is not counted.

@@ -10,10 +10,18 @@
 
 namespace sprv::cli {
 
+/// A printable line for each instruction.
+struct Snapshot {
+  std::vector<std::string> lines;
+  /// With names, decorations and declarations sorted by id. The writer orders them by first use, which most passes
+  /// change.
+  std::vector<std::string> linesForDiff;
+};
+
 class Snapshots {
  public:
-  /// A printable line for each instruction. It must be the same module each time.
-  std::vector<std::string> take(const Module& module);
+  /// It must be the same module each time.
+  Snapshot take(const Module& module);
 
  private:
   void renumber(std::vector<uint32_t>& words, std::span<const void* const> owners);

@@ -50,8 +50,7 @@ TEST_CASE_METHOD(Workspace, "--why-live says so when nothing keeps the resource"
   CHECK_THAT(succeed("sprv-opt -O material.spv --why-live=1:1"), ContainsSubstring("detail (1:1) was removed"));
   CHECK_THAT(succeed("sprv-opt -O --preserve-bindings material.spv --why-live=1:1"),
              ContainsSubstring("still declared"));
-  CHECK_THAT(succeed("sprv-opt --eliminate-dead-branches material.spv --why-live=1:1"),
-             ContainsSubstring("without any effect"));
+  CHECK_THAT(succeed("sprv-opt --cfg-cleanup material.spv --why-live=1:1"), ContainsSubstring("without any effect"));
   CHECK_THAT(refuse("sprv-opt -O material.spv --why-live=7:7"),
              ContainsSubstring("the module has albedo (1:0), detail (1:1)"));
 }
@@ -63,24 +62,22 @@ TEST_CASE_METHOD(Workspace, "no kind of inspection changes the module") {
 }
 
 TEST_CASE_METHOD(Workspace, "--print-changed shows only what a pass changed") {
-  const std::string diff =
-      run("sprv-opt --eliminate-dead-functions --eliminate-dead-branches material.spv --print-changed").errors;
-  CHECK(diff.starts_with(
-      "--- material.spv before eliminate-dead-branches\n+++ material.spv after eliminate-dead-branches\n@@ -"));
+  const std::string diff = run("sprv-opt --eliminate-dead-functions --cfg-cleanup material.spv --print-changed").errors;
+  CHECK(diff.starts_with("--- material.spv before cfg-cleanup\n+++ material.spv after cfg-cleanup\n@@ -"));
   CHECK_THAT(diff, ContainsSubstring("\n-               OpBranchConditional %false"));
   // Ids keep their names, so the code after the branch is not in it.
   CHECK_THAT(diff, !ContainsSubstring("OpLoopMerge"));
 }
 
 TEST_CASE_METHOD(Workspace, "--print-all shows the module around each pass") {
-  CHECK(hasInOrder(run("sprv-opt --eliminate-dead-branches --merge-blocks material.spv --print-all").errors,
-                   {"; IR before pass eliminate-dead-branches", "OpBranchConditional %false", "; IR before pass ",
+  CHECK(hasInOrder(run("sprv-opt --cfg-cleanup --merge-blocks material.spv --print-all").errors,
+                   {"; IR before pass cfg-cleanup", "OpBranchConditional %false", "; IR before pass ",
                     "; IR after last pass", "OpFunctionEnd"}));
 }
 
 TEST_CASE_METHOD(Workspace, "--time-report sums each pass over the batch") {
-  const std::string table = run("sprv-opt --eliminate-dead-branches material.spv material.spvasm --time-report").errors;
-  CHECK(countOf(table, "2        2  eliminate-dead-branches\n") == 1);
+  const std::string table = run("sprv-opt --cfg-cleanup material.spv material.spvasm --time-report").errors;
+  CHECK(countOf(table, "2        2  cfg-cleanup\n") == 1);
   CHECK_THAT(table, ContainsSubstring("reading") && ContainsSubstring("total"));
 }
 

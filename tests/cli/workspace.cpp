@@ -49,7 +49,7 @@ std::string Workspace::query(const std::string& jsonFile, const std::string& exp
 
 void Workspace::compile(const std::string& name, std::string_view source, const std::string& flags) const {
   write(name, source);
-  succeed("glslang -V " + flags + " " + name + " -o " + std::filesystem::path(name).stem().string() + ".spv");
+  succeed("glslang -V --quiet " + flags + " " + name + " -o " + std::filesystem::path(name).stem().string() + ".spv");
   std::filesystem::remove(folder_ / name);
 }
 

@@ -57,9 +57,7 @@ void unrollLoops(Function& function, PassContext& context, Unroller::Goal goal) 
       continue;
     }
     if (context.settings().explain) {
-      const uint64_t repeats = plan.last.number;
-      context.explain(header->terminator(), repeats == 0 ? "loop removed: it never repeats"
-                                                         : fmt::format("loop unrolled: trip count {}", repeats));
+      context.explain(header->terminator(), fmt::format("loop unrolled: trip count {}", plan.last.tripCount()));
     }
     pushInnerFirst(unroller.unroll(header, plan.last), depth - 1, stack);
   }

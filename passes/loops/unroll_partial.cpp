@@ -28,7 +28,7 @@ class PartialUnroller {
       const Unroller::Plan plan = unroller_.plan(header, true);
       if (!plan.obstacle.empty()) return fmt::format("loop not unrolled: {}", plan.obstacle);
       unroller_.unroll(header, plan.last);
-      return fmt::format("loop unrolled: trip count {}", last->number);
+      return fmt::format("loop unrolled: trip count {}", last->tripCount());
     }
     copier_.open(header);
     if (const std::string_view obstacle = findObstacle(); !obstacle.empty()) {

@@ -117,7 +117,7 @@ std::optional<LastIteration> findLastIteration(Block* header, uint32_t patience,
   std::optional<LastIteration> last;
   for (const ExitTest& test : findExitTests(header, latch)) {
     const std::optional<uint64_t> number = firstFailureOf(test, header, latch, patience, rules);
-    if (number && (!last || *number < last->number)) last = {*number, test};
+    if (number && (!last || *number < last->number)) last = {*number, test, test.block == latch};
   }
   return last;
 }

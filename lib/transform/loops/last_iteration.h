@@ -12,7 +12,10 @@ struct LastIteration {
   uint64_t number = 0;
   /// What ends it then. Without a block if nothing branches to the continue target.
   ExitTest test = {};
+  /// The test is the last thing in an iteration, so this one runs in full.
+  bool isWhole = true;
 
+  uint64_t tripCount() const { return number + (isWhole ? 1 : 0); }
   /// What is known of that test in an iteration.
   IterationFolder::Decision decisionIn(uint64_t iteration) const;
 };

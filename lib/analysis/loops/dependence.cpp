@@ -3,38 +3,15 @@
 
 #include <algorithm>
 
+#include "analysis/loops/access_path.h"
 #include "analysis/loops/modular.h"
 #include "analysis/loops/subscript_tests.h"
-#include "sprv/alias.h"
-#include "support/small_vector.h"
+#include "sprv/effects.h"
 
 namespace sprv {
 namespace {
 
 using Kind = Dependence::Kind;
-
-struct Path {
-  const Inst* base;
-  SmallVector<const Inst*> indices = {};
-};
-
-Path pathOf(const Inst* pointer) {
-  Path path{pointer};
-  for (; path.base->isAccessChain() || path.base->is(Op::CopyObject); path.base = path.base->pointer()) {
-    for (uint32_t at = path.base->operandCount(); at-- > 1;) path.indices.push_back(path.base->operand(at));
-  }
-  std::reverse(path.indices.begin(), path.indices.end());
-  return path;
-}
-
-/// How many leading indices choose a descriptor. Two descriptors may name one buffer, so these tell nothing apart.
-uint32_t descriptorDimensions(const Inst* base) {
-  const StorageClass storage = base->type()->storageClass();
-  if (!base->is(Op::Variable) || (storage != StorageClass::StorageBuffer && storage != StorageClass::Uniform)) return 0;
-  uint32_t count = 0;
-  for (const Type* type = base->type()->pointee(); type && !type->isStruct(); type = type->member()) ++count;
-  return count;
-}
 
 /// One of the two accesses.
 struct Side {
@@ -58,15 +35,15 @@ class DependenceProblem {
     const Effects other = effectsOf(second_.access);
     if (((one.reads | one.writes) & (other.reads | other.writes)) == 0) return {Kind::None};
     if (!one.plainAccess || !other.plainAccess) return dependence;
-    if (!rootsMayOverlap(rootOf(first_.access->pointer()), rootOf(second_.access->pointer()))) return {Kind::None};
+    if (!mayEverOverlap(first_.access->pointer(), second_.access->pointer())) return {Kind::None};
 
-    const Path firstPath = pathOf(first_.access->pointer());
-    const Path secondPath = pathOf(second_.access->pointer());
+    const AccessPath firstPath = pathOf(first_.access->pointer());
+    const AccessPath secondPath = pathOf(second_.access->pointer());
     if (firstPath.base != secondPath.base || !isInvariant(firstPath.base)) return dependence;
     std::vector<SubscriptEquation> equations;
     bool understood = true;
     const uint32_t dimensions = std::min(firstPath.indices.size(), secondPath.indices.size());
-    for (uint32_t at = descriptorDimensions(firstPath.base); at < dimensions; ++at) {
+    for (uint32_t at = firstPath.descriptorDimensions(); at < dimensions; ++at) {
       std::optional<SubscriptEquation> equation = equate(firstPath.indices[at], secondPath.indices[at]);
       understood &= equation.has_value();
       if (equation) equations.push_back(std::move(*equation));

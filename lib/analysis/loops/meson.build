@@ -1,4 +1,5 @@
 sprv_sources += files(
+  'access_path.cpp',
   'dependence.cpp',
   'exit_tests.cpp',
   'scalar_evolution.cpp',

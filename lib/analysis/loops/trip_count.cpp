@@ -5,15 +5,21 @@
 namespace sprv {
 namespace {
 
-/// The largest value of `evolution`, if it is never negative and depends on nothing but counted loops.
+/// Of a symbol that is a mask or a remainder.
+std::optional<uint64_t> largestValue(const Inst* symbol) {
+  const bool isLimited = (symbol->is(Op::BitwiseAnd) || symbol->is(Op::UMod)) && symbol->operand(1)->is(Op::Constant);
+  return isLimited ? std::optional(symbol->operand(1)->bits() - (symbol->is(Op::UMod) ? 1 : 0)) : std::nullopt;
+}
+
+/// The largest value of `evolution`, if it is never negative and depends on nothing but small numbers.
 std::optional<uint64_t> largestValue(const Evolution& evolution, const ScalarEvolution& analysis) {
   constexpr int64_t kSmall = int64_t{1} << 24;  // no sum of products overflows
   if (magnitude(evolution.constant) > kSmall) return std::nullopt;
   int64_t least = evolution.constant;
   int64_t most = evolution.constant;
   for (const Evolution::Term& term : evolution.terms) {
-    if (term.symbol || magnitude(term.factor) > kSmall) return std::nullopt;
-    const std::optional<uint64_t> last = analysis.tripCount(*term.loop).most;
+    if ((term.symbol && term.loop) || magnitude(term.factor) > kSmall) return std::nullopt;
+    const std::optional<uint64_t> last = term.symbol ? largestValue(term.symbol) : analysis.tripCount(*term.loop).most;
     if (!last || *last > kSmall) return std::nullopt;
     (term.factor < 0 ? least : most) += term.factor * static_cast<int64_t>(*last);
   }

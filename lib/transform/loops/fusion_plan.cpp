@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "analysis/loops/access_path.h"
 #include "analysis/loops/trip_count.h"
-#include "sprv/alias.h"
+#include "sprv/effects.h"
 #include "sprv/pressure.h"
 #include "support/error.h"
 #include "transform/loops/loop_edit.h"
@@ -22,8 +23,7 @@ bool conflictsWithAny(const Inst* inst, std::span<Inst* const> accesses) {
   return std::ranges::any_of(accesses, [&](const Inst* access) {
     const Effects other = effectsOf(access);
     if ((one.writes & (other.reads | other.writes)) == 0 && (one.reads & other.writes) == 0) return false;
-    return !one.plainAccess || !other.plainAccess ||
-           rootsMayOverlap(rootOf(inst->pointer()), rootOf(access->pointer()));
+    return !one.plainAccess || !other.plainAccess || mayEverOverlap(inst->pointer(), access->pointer());
   });
 }
 

@@ -40,6 +40,7 @@ void BranchSettler::settle(Block* block, uint32_t edge) {
 }
 
 void BranchSettler::settle(Inst* condition, bool value, const Region& region) {
+  conditions_.push_back(condition);
   for (const Block* block : region.blocks()) {
     for (Inst* user : *block) {
       if (user->is(Op::BranchConditional) && user->condition() == condition) settle(user->block(), value ? 0 : 1);
@@ -56,7 +57,7 @@ void BranchSettler::finish() {
   for (const auto& [block, edge] : settled_) {
     if (!block->isErased()) foldBranch(block, edge);
   }
-  settled_.clear();
+  for (Inst* condition : conditions_) eraseIfDead(condition);
   if (function_.version() != version_) removeUnreachableBlocks(function_);
 }
 

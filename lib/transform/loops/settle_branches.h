@@ -21,6 +21,7 @@ class BranchSettler {
   Function& function_;
   uint64_t version_;
   std::vector<Edge> settled_;
+  std::vector<Inst*> conditions_;
 };
 
 }  // namespace sprv

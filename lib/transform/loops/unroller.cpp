@@ -1,5 +1,7 @@
 #include "transform/loops/unroller.h"
 
+#include <algorithm>
+
 #include "sprv/builder.h"
 #include "sprv/control_flow.h"
 #include "transform/loops/loop_edit.h"
@@ -13,6 +15,29 @@ constexpr uint32_t kMostHintedIterations = 4096;
 constexpr uint32_t kMostUnhintedIterations = 16;
 /// What the failing test of a loop that runs once may leave behind.
 constexpr uint32_t kSizeOfTest = 2;
+
+bool dependsOnSpecialization(const Inst* condition) {
+  constexpr uint32_t kMostSteps = 32;
+  SmallVector<const Inst*> values{condition};
+  for (uint32_t at = 0; at < std::min(values.size(), kMostSteps); ++at) {
+    if (values[at]->isSpecConstant()) return true;
+    if (!values[at]->isLocal() || values[at]->is(Op::Phi) || values[at]->is(Op::Load)) continue;
+    for (const Inst* operand : values[at]->operands()) values.push_back(operand);
+  }
+  return false;
+}
+
+/// Such a nest is best left to the driver, which knows all its counts: unrolling now would only multiply its loops.
+bool awaitsSpecialization(const Region& body) {
+  for (Block* block : body.blocks().subspan(1)) {
+    Block* latch = block->isLoopHeader() ? findLatch(block) : nullptr;
+    if (!latch) continue;
+    for (const ExitTest& test : findExitTests(block, latch)) {
+      if (dependsOnSpecialization(test.condition)) return true;
+    }
+  }
+  return false;
+}
 
 uint32_t phiCount(const Block* block) {
   uint32_t count = 0;
@@ -41,6 +66,9 @@ Unroller::Plan Unroller::plan(Block* header, bool holdsLoops) {
 
 std::string_view Unroller::findObstacle(const LastIteration& last, bool mayGrow) {
   const Block* header = copier_.header();
+  if (last.tripCount() > 1 && mayGrow && awaitsSpecialization(copier_.body())) {
+    return "it holds a loop whose trip count depends on a specialization constant";
+  }
   const uint32_t before = copier_.loopSize();
   // Each further way out takes a merge block with phis. Each iteration is likely to need a constant of its own.
   const uint32_t costOfExit = 2 + phiCount(header);

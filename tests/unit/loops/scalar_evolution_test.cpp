@@ -71,6 +71,12 @@ TEST_CASE("a variable bound or a break leaves an upper bound") {
   CHECK(early.most == 10U);
 }
 
+TEST_CASE("a masked bound limits the trip count") {
+  const TestShader shader("%few = OpBitwiseAnd %int %n %int_7" +
+                          ForLoop{"i", "%int_0", "OpSLessThan", "%few", "%int_1"}.around(""));
+  CHECK(shader.analysis<ScalarEvolution>().tripCount(shader.loop("i")).most == 7U);
+}
+
 TEST_CASE("the bound of a triangular loop follows from the loop around it") {
   const std::string inner = ForLoop{"j", "%int_0", "OpSLessThan", "%i", "%int_1"}.around("");
   const TestShader shader(ForLoop{"i", "%int_0", "OpSLessThan", "%int_6", "%int_1"}.around(inner));

@@ -11,6 +11,7 @@ namespace {
 
 [[noreturn]] void refuse(std::string_view argument) {
   const std::string_view name = argument.substr(0, argument.find('='));
+  if (isUnsupportedFlag(name)) fail("spirv-opt's flag '{}' is not supported", name);
   const Flag* closest = nullptr;
   size_t best = std::max<size_t>(name.size() / 3, 2) + 1;
   for (const Flag* flag : allFlags()) {
@@ -28,9 +29,11 @@ std::vector<std::string> passesNamedBy(const std::string& name) {
   std::vector<std::string> names{name};
   const Flag* flag = findFlag("--" + name);
   if (!flag || flag->group != FlagGroup::Pass) return names;
+  // A flag that needs a value runs the one pass of its name.
+  if (flag->value == FlagValue::Required) return {name, name};
   Options scratch;
   FlagState state{scratch};
-  flag->apply(state, flag->value == FlagValue::Required ? "2" : "");
+  flag->apply(state, "");
   for (const Stage& stage : scratch.pipeline) {
     for (const Pass& pass : stage.passes) names.push_back(pass.name);
   }
@@ -53,6 +56,12 @@ void joinIntoOneStage(Pipeline& pipeline) {
   Stage all{.passes = {}, .toFixedPoint = true};
   for (const Stage& stage : pipeline) all.passes.insert(all.passes.end(), stage.passes.begin(), stage.passes.end());
   pipeline = {all};
+}
+
+/// What comes before all other passes, wherever its flag stands.
+void addPreparations(const FlagState& state) {
+  Pipeline& pipeline = state.options.pipeline;
+  if (!state.specialized.empty()) pipeline.insert(pipeline.begin(), specialization(state.specialized, true));
 }
 
 }  // namespace
@@ -84,7 +93,7 @@ void FlagState::add(Pipeline pipeline) {
 
 std::vector<const Flag*> allFlags() {
   std::vector<const Flag*> flags;
-  for (const std::span<const Flag> table : {settingFlags(), coreFlags(), loopFlags()}) {
+  for (const std::span<const Flag> table : {settingFlags(), dropInSettingFlags(), coreFlags(), loopFlags(), dropInFlags()}) {
     for (const Flag& flag : table) flags.push_back(&flag);
   }
   return flags;
@@ -126,6 +135,7 @@ bool parseFlags(Span<std::string> flags, Options& options, Diagnostics& diagnost
     applyFlags(flags, state);
     removeDisabled(state);
     if (state.fixedPoint) joinIntoOneStage(parsed.pipeline);
+    addPreparations(state);
     if (parsed.settings.explain && !options.settings.explain) state.add(explanationPipeline());
     options = std::move(parsed);
   });

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "registry/specialization.h"
 #include "sprv/optimize.h"
 
 namespace sprv {
@@ -25,6 +26,7 @@ struct FlagState {
   bool fixedPoint = false;
   /// Passes named one by one gather in this stage, the last of the pipeline.
   bool hasOpenStage = false;
+  Assignments specialized = {};
 
   void add(Pass pass);
   void add(Pipeline pipeline);
@@ -45,6 +47,7 @@ std::span<const Flag> settingFlags();
 std::span<const Flag> coreFlags();
 std::span<const Flag> loopFlags();
 std::span<const Flag> dropInFlags();
+std::span<const Flag> dropInSettingFlags();
 
 /// Every flag of the tables above, in their order.
 std::vector<const Flag*> allFlags();
@@ -52,6 +55,10 @@ std::vector<const Flag*> allFlags();
 const Flag* findFlag(std::string_view argument);
 /// How many letters must change to make one word of the other, for suggestions.
 size_t editDistance(std::string_view one, std::string_view other);
+/// A flag of spirv-opt that sprv does not have.
+bool isUnsupportedFlag(std::string_view name);
+/// The flags in the file that -Oconfig names; calls `fail` if it cannot be read.
+std::vector<std::string> readConfigFile(std::string_view path);
 /// Calls `fail` on a bad flag.
 void applyFlags(Span<std::string> flags, FlagState& state);
 /// The value of a numeric flag; calls `fail`, naming `flag`, if it is not one.

@@ -1,0 +1,41 @@
+// The passes that take values for specialization constants, which are text until a module gives them their types.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "sprv/pass.h"
+
+namespace sprv {
+
+struct Assignment {
+  /// A SpecId in decimal, or a name.
+  std::string constant;
+  std::string value;
+  /// `value` is the constant's bit pattern, whatever its type.
+  bool isBitPattern = false;
+
+  bool isById() const { return constant.find_first_not_of("0123456789") == std::string::npos; }
+};
+using Assignments = std::vector<Assignment>;
+
+/// "ID=VALUE,NAME=VALUE". Calls `fail` on bad text, as does the next.
+Assignments parseAssignments(std::string_view text);
+/// "ID:VALUE ID:VALUE".
+Assignments parseDefaults(std::string_view text);
+
+/// The id, in decimal, of the one among `constants` that has this name. Calls `fail` if there is none.
+std::string idOfName(std::span<Inst* const> constants, std::string_view name);
+
+/// Ids that a module lacks are ignored, as Vulkan ignores them.
+Pass setSpecDefaults(Assignments assignments);
+Pass freezeSpecConstants();
+Pass foldSpecConstants();
+Pass mergeSpecConstants();
+/// Freezes the constants named, with the values given; of two values the later counts. A name that the module lacks is
+/// an error, and an id gets a warning if `warnsOfAbsentIds`.
+Stage specialization(const Assignments& assignments, bool warnsOfAbsentIds);
+
+}  // namespace sprv

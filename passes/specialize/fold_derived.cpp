@@ -1,0 +1,120 @@
+// Evaluates what is computed from specialization constants, as far as their operands are known.
+//
+//   %n    = OpConstant %int 4
+//   %size = OpSpecConstantOp %int IMul %n %n   =>   %size = OpConstant %int 16
+#include <algorithm>
+
+#include "specialize/specialize.h"
+#include "support/small_vector.h"
+#include "transform/fold.h"
+#include "transform/value_table.h"
+
+namespace sprv {
+namespace {
+
+bool isDerived(const Inst* node) {
+  return !node->isErased() && node->isSpecConstant() && node->operandCount() > 0 && !node->isPinned();
+}
+
+/// One known operand can decide an operation, or leave just the other.
+Inst* foldWithOneKnown(Op op, Inst* known, Inst* other, bool knownIsRight) {
+  const Inst* scalar = splatOf(known);
+  if (!scalar) return nullptr;
+  const uint64_t bits = scalar->bits();
+  switch (op) {
+    case Op::LogicalAnd: return bits != 0 ? other : known;
+    case Op::LogicalOr: return bits != 0 ? known : other;
+    case Op::IMul: return bits == 0 ? known : bits == 1 ? other : nullptr;
+    case Op::BitwiseAnd: return bits == 0 ? known : nullptr;
+    case Op::IAdd:
+    case Op::BitwiseOr:
+    case Op::BitwiseXor: return bits == 0 ? other : nullptr;
+    case Op::UDiv:
+    case Op::SDiv: return knownIsRight && bits == 1 ? other : nullptr;
+    case Op::ISub:
+    case Op::ShiftLeftLogical:
+    case Op::ShiftRightLogical:
+    case Op::ShiftRightArithmetic: return knownIsRight && bits == 0 ? other : nullptr;
+    default: return nullptr;
+  }
+}
+
+Inst* foldPartly(Module& module, Op op, Span<Inst*> operands, Span<uint32_t> literals) {
+  if (op == Op::CompositeExtract) {
+    Inst* part = operands[0];
+    for (size_t at = 0; part && at < literals.size(); ++at) part = module.constantMember(part, literals[at]);
+    return part;
+  }
+  if (op == Op::Select) {
+    const Inst* condition = splatOf(operands[0]);
+    return condition ? operands[condition->bits() != 0 ? 1 : 2] : nullptr;
+  }
+  if (operands.size() != 2) return nullptr;
+  Inst* result = foldWithOneKnown(op, operands[1], operands[0], true);
+  return result ? result : foldWithOneKnown(op, operands[0], operands[1], false);
+}
+
+Inst* evaluate(Module& module, const Inst* node) {
+  SmallVector<Inst*> operands;
+  bool isKnown = true;
+  for (Inst* operand : node->operands()) {
+    operands.push_back(operand);
+    isKnown &= operand->isConstant() || operand->is(Op::Undef);
+  }
+  if (!node->is(Op::SpecConstantOp)) {
+    const Op op = node->is(Op::SpecConstantComposite) ? Op::ConstantComposite : Op::ConstantCompositeReplicateEXT;
+    return isKnown ? module.intern(op, node->type(), operands) : nullptr;
+  }
+  const auto op = static_cast<Op>(node->literal(0));
+  const Span<uint32_t> literals = node->literals().subspan(1);
+  Inst* value = foldConstant(module, op, node->type(), operands, literals);
+  if (!value) value = foldPartly(module, op, operands, literals);
+  return value && value->type() == node->type() && !value->is(Op::Undef) ? value : nullptr;
+}
+
+bool fold(Module& module, Inst*& global) {
+  Inst* node = global;
+  Inst* value = isDerived(node) ? evaluate(module, node) : nullptr;
+  if (!value || isImpossibleSize(node, value)) return false;
+  if (node->hasDecoration(Decoration::BuiltIn)) {
+    if (!value->isConstant()) return false;
+    SmallVector<Inst*> members;
+    for (Inst* member : value->operands()) members.push_back(member);
+    global = value = module.intern(value->op(), value->type(), members, value->literals(), node->decorations());
+    value->setNames(node->names());
+  }
+  node->replaceWith(value);
+  return true;
+}
+
+bool mergeOnce(Module& module) {
+  ValueTable table(module.globals.size());
+  bool merged = false;
+  for (Inst* node : module.globals) {
+    if (!isDerived(node) || node->decorations()) continue;
+    if (Inst* twin = table.entryFor(node, false); twin != node) {
+      node->replaceWith(twin);
+      merged = true;
+    }
+  }
+  return merged;
+}
+
+}  // namespace
+
+void mergeDerivedConstants(Module& module) {
+  while (mergeOnce(module)) module.reintern();
+}
+
+void foldDerivedConstants(Module& module) {
+  if (std::ranges::none_of(module.globals, isDerived)) return;
+  // A composite of an array type can be folded only once the type knows its length.
+  for (bool changed = true; changed;) {
+    changed = false;
+    for (Inst*& global : module.globals) changed |= fold(module, global);
+    changed |= mergeOnce(module);
+    if (changed) module.reintern();
+  }
+}
+
+}  // namespace sprv

@@ -1,0 +1,5 @@
+sprv_sources += files(
+  'fold_derived.cpp',
+  'freeze.cpp',
+  'sizes.cpp',
+)

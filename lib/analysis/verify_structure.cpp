@@ -83,7 +83,7 @@ class StructureVerifier {
           constructs_.parent(target) == construct && !isNamedByEarlierHeader(target) &&
           (construct != loop || !loop || isInContinueOf(loop, block) == isInContinueOf(loop, target));
       if (!isExit && !staysInside) reject(branch, "it enters or leaves a construct in an unstructured way");
-      mayRejoin |= isExit || target->predecessorCount() > 1;
+      mayRejoin |= isExit || target->predecessorCount() > (target->isLoopHeader() ? 2 : 1);
     }
     if (branch->is(Op::BranchConditional) && !block->isSelectionHeader() && !mayRejoin) {
       reject(branch, "it needs an OpSelectionMerge");

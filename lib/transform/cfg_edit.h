@@ -23,6 +23,11 @@ bool onlyForwards(const Block* block);
 /// Whether `block` is a merge block or continue target.
 inline bool hasStructuralRole(const Block* block) { return block->mergeOf() || block->continueOf(); }
 
+/// Whether a branch to `block` leaves or continues a construct. One to a loop that is its own continue target does not.
+inline bool isConstructExit(const Block* block) {
+  return block->mergeOf() || (block->continueOf() && block->continueOf() != block);
+}
+
 /// Whether all the edges into `block` come from `source`.
 bool isOnlyEnteredFrom(const Block* block, const Block* source);
 

@@ -7,6 +7,7 @@ sprv_sources += files(
   'fold_float.cpp',
   'fold_integer.cpp',
   'inline.cpp',
+  'pressure_budget.cpp',
   'rule_engine.cpp',
   'rules.cpp',
   'simplify_bits.cpp',

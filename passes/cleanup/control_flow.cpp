@@ -39,7 +39,7 @@ bool hasBareFallthrough(const Block* header) {
     for (const Edge& edge : label.block->predecessors()) {
       const Block* source = edge.block;
       if (source != header && source->successorCount() == 2 && !label.block->isLoopHeader() &&
-          !hasStructuralRole(source->successor(1 - edge.index))) {
+          !isConstructExit(source->successor(1 - edge.index))) {
         return true;
       }
     }
@@ -77,7 +77,7 @@ class ControlFlowCleaner {
       if (!losesBackEdge) keepOnlySuccessor(block, taken);
     } else if (block->terminator()->is(Op::Switch)) {
       if (block->successorCount() > 1 && !hasBareFallthrough(block)) keepOnlyCase(block, taken);
-    } else if (block->successor(taken) == block->merge() || hasStructuralRole(block->successor(taken))) {
+    } else if (block->successor(taken) == block->merge() || isConstructExit(block->successor(taken))) {
       keepOnlySuccessor(block, taken);
       block->setMerge(nullptr);
     } else if (block->successor(1 - taken) != block->merge()) {
@@ -192,7 +192,7 @@ class ControlFlowCleaner {
         return false;
       // A fallthrough, or another join that is no merge block, must be reached by a plain jump.
       const bool isJoin = out.block->predecessorCount() > (out.block->isLoopHeader() ? 2 : 1);
-      if (isJoin && !hasStructuralRole(out.block)) return false;
+      if (isJoin && !isConstructExit(out.block)) return false;
       if (!source->terminator()->is(Op::Switch) && empty->predecessorCount() > 1) return false;
     }
     return phisAllowSecondEdge(source, out);
@@ -215,7 +215,7 @@ class ControlFlowCleaner {
   void dropMergeOfConditionalExit(Block* header) {
     if (!header->isSelectionHeader() || !header->terminator()->is(Op::BranchConditional)) return;
     Block* merge = header->merge();
-    const auto isExit = [&](const Block* target) { return target != merge && hasStructuralRole(target); };
+    const auto isExit = [&](const Block* target) { return target != merge && isConstructExit(target); };
     for (uint32_t at = 0; at < 2; ++at) {
       const Block* other = header->successor(1 - at);
       if (isExit(header->successor(at)) && (other == merge || isExit(other))) return header->setMerge(nullptr);

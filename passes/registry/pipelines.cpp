@@ -19,6 +19,17 @@ Pass ssa()                 { return {"ssa-rewrite", constructSsa}; }
 Pass simplification()      { return {"simplify-instructions", simplifyInstructions}; }
 Pass constantPropagation() { return {"ccp", propagateConstants}; }
 Pass valueNumbering()      { return {"redundancy-elimination", numberValues}; }
+Pass outputBuffering()     { return {.name = "buffer-outputs", .onModule = bufferOutputs}; }
+Pass arrayCopies()         { return {"copy-propagate-arrays", propagateArrayCopies}; }
+Pass deadStores()          { return {"eliminate-dead-stores", eliminateDeadStores}; }
+Pass componentLoads()      { return {"merge-component-loads", mergeComponentLoads}; }
+Pass commonUniforms()      { return {"eliminate-common-uniform", eliminateCommonUniforms}; }
+Pass impliedConditions()   { return {"propagate-conditions", propagateConditions}; }
+Pass reassociation()       { return {.name = "reassociate", .onFunction = reassociate, .repeatsItself = true}; }
+Pass ifConversion()        { return {"if-conversion", convertIfs}; }
+Pass branchRedundancy()    { return {.name = "branch-redundancy-elimination", .onFunction = eliminateBranchRedundancy, .repeatsItself = true}; }
+Pass commonValues()        { return {.name = "hoist-common-values", .onFunction = hoistCommonValues, .repeatsItself = true}; }
+Pass loopInvariants()      { return {.name = "loop-invariant-code-motion", .onFunction = hoistLoopInvariants, .repeatsItself = true}; }
 // clang-format on
 
 Pass scalarReplacement(uint32_t maxMembers) {
@@ -29,13 +40,26 @@ Pass scalarReplacement(uint32_t maxMembers) {
 
 Pipeline performancePipeline() {
   using namespace passes;
+  // clang-format off
   return {
-      {.passes = {deadFunctions(), ssa(), inlining()}},
-      {.passes = {passes::privateToLocal(), scalarReplacement(), ssa(), simplification(), constantPropagation(),
-                  loopUnroll(), controlFlowCleanup(), valueNumbering(), deadComponents(), deadCode(), blockMerging(),
-                  inlining(), deadFunctions(), deadGlobals()},
+      // Callees are cheaper to copy once their variables are values.
+      {.passes = {deadFunctions(), ssa(), inlining(), passes::privateToLocal(), outputBuffering()}},
+      {.passes = {
+           // Memory to values.
+           scalarReplacement(), ssa(), arrayCopies(), componentLoads(),
+           // What is known.
+           simplification(), constantPropagation(), loopUnroll(), controlFlowCleanup(),
+           // What is repeated.
+           valueNumbering(), impliedConditions(), branchRedundancy(), commonValues(), ifConversion(),
+           // What is not needed.
+           deadStores(), deadComponents(), deadCode(), blockMerging(),
+           // What can be arranged better.
+           reassociation(), loopInvariants(),
+           // What all that has made possible across functions.
+           inlining(), deadFunctions(), passes::privateToLocal(), deadGlobals()},
        .toFixedPoint = true},
   };
+  // clang-format on
 }
 
 Pipeline explanationPipeline() { return {{.passes = {describeLoops()}}}; }

@@ -1,0 +1,286 @@
+// Computes once, before the branch, what every arm of an if or switch computes, and once, after it, what every arm
+// ends with.
+//
+//   if (c) { t = a ^ b; p = t + 1; }
+//   else   { u = b ^ a; p = u + 2; }   =>   t = a ^ b; if (c) {} else {} p = t + phi(1, 2);
+#include <algorithm>
+
+#include "core_passes.h"
+#include "sprv/alias.h"
+#include "support/small_vector.h"
+#include "transform/cfg_edit.h"
+#include "transform/pressure_budget.h"
+#include "transform/value_table.h"
+
+namespace sprv {
+namespace {
+
+using Insts = SmallVector<Inst*>;
+
+/// Users looked at, beyond a few for each arm, in search of an instruction's twins.
+constexpr uint32_t kMaxUsersToInspect = 128;
+
+class Hoister {
+ public:
+  Hoister(Function& function, PassContext& context)
+      : function_(function), budget_(function, context), places_(function) {}
+
+  void hoistInto(Block* header) {
+    header_ = header;
+    if (!findArms()) return;
+    for (Block* block : firstArm_) {
+      for (Inst* inst : *block) {
+        const Effects effects = effectsOf(inst);
+        if (!effects.mergeable || effects.convergent || inst->is(Op::SampledImage)) continue;
+        if (mayRunInHeader(inst, effects) && findTwins(inst, effects)) hoist(inst);
+      }
+    }
+  }
+
+ private:
+  /// Which arm of which header a block is sure to run in.
+  struct Place {
+    const Block* header = nullptr;
+    uint32_t arm = 0;
+    bool isFirst = false;
+  };
+
+  bool findArms() {
+    armCount_ = 0;
+    firstArm_.clear();
+    for (const Edge& edge : header_->successors()) {
+      if (hasStructuralRole(edge.block) || edge.block->isLoopHeader()) return false;
+    }
+    for (const Edge& edge : header_->successors()) {
+      if (places_[edge.block].header == header_) continue;
+      if (!isOnlyEnteredFrom(edge.block, header_)) return false;
+      for (Block* block = edge.block; block; block = nextInArm(block)) {
+        places_[block] = {header_, armCount_, block == edge.block};
+        if (armCount_ == 0) firstArm_.push_back(block);
+      }
+      ++armCount_;
+    }
+    return armCount_ > 1;
+  }
+
+  /// The next block that runs whenever `block` does, and only then.
+  Block* nextInArm(const Block* block) const {
+    Block* next = block->merge() ? block->merge() : block->successorCount() == 1 ? block->successor(0) : nullptr;
+    if (!next || next->isLoopHeader()) return nullptr;
+    if (!block->merge()) return next->predecessorCount() == 1 && !hasStructuralRole(next) ? next : nullptr;
+    return function_.analysis<PostDominatorTree>().dominates(next, block) ? next : nullptr;
+  }
+
+  bool isAvailable(const Inst* value) const {
+    if (value->is(Op::SampledImage)) return isAvailable(value->operand(0)) && isAvailable(value->operand(1));
+    return function_.analysis<DominatorTree>().isAvailableAtEnd(value, header_);
+  }
+
+  /// A call before it may never return.
+  static bool surelyRuns(const Inst* inst, const Place& place) {
+    if (!place.isFirst && inst->function().module().functions().size() > 1) return false;
+    uint32_t steps = 0;
+    for (; inst && inst->function().module().functions().size() > 1; inst = inst->previous()) {
+      if (inst->is(Op::FunctionCall) || ++steps > kMaxUsersToInspect) return false;
+    }
+    return true;
+  }
+
+  bool mayRunInHeader(const Inst* inst, Effects effects) {
+    for (const Inst* operand : inst->operands()) {
+      if (!isAvailable(operand)) return false;
+    }
+    if (!effects.speculatable && !surelyRuns(inst, places_[inst->block()])) return false;
+    if ((effects.reads & memory::kWritable) == 0) return true;
+    if (!states_) states_ = &function_.analysis<MemoryStates>();
+    const Block* origin = states_->seenBy(inst).block;
+    return origin && function_.analysis<DominatorTree>().dominates(origin, header_);
+  }
+
+  static bool areTwins(const Inst* one, const Inst* other, bool commutes) {
+    if (!one->operand(0)->is(Op::SampledImage) || one->op() != other->op()) return computeTheSame(one, other, commutes);
+    // Each block pairs image and sampler anew.
+    if (one->type() != other->type() || one->operandCount() != other->operandCount() ||
+        !std::ranges::equal(one->literals(), other->literals()))
+      return false;
+    for (uint32_t at = 1; at < one->operandCount(); ++at) {
+      if (one->operand(at) != other->operand(at)) return false;
+    }
+    return computeTheSame(one->operand(0), other->operand(0), false);
+  }
+
+  bool findTwins(Inst* inst, Effects effects) {
+    if (inst->operandCount() == 0) return false;
+    const Inst* shared = inst->operand(0);
+    for (const Inst* operand : inst->operands()) {
+      if (operand->isLocal() && !operand->is(Op::SampledImage)) shared = operand;
+    }
+    twins_.clear();
+    twins_.resize(armCount_, nullptr);
+    twins_[0] = inst;
+    uint32_t found = 1;
+    uint32_t inspected = 0;
+    for (const Use& use : shared->uses()) {
+      Inst* user = use.user();
+      if (++inspected > kMaxUsersToInspect + 8 * armCount_) break;
+      if (user->op() != inst->op() || !user->isLocal() || &user->function() != &function_) continue;
+      const Place& place = places_[user->block()];
+      if (place.header != header_ || twins_[place.arm] || !areTwins(inst, user, effects.commutative)) continue;
+      if (!effectsOf(user).mergeable || !mayRunInHeader(user, effects)) continue;
+      twins_[place.arm] = user;
+      if (++found == armCount_) return true;
+    }
+    return false;
+  }
+
+  /// No dearer in registers than the operands that it is the last to need.
+  static bool freesAsMuchAsItTakes(const Inst* inst, uint32_t armCount) {
+    uint32_t freed = 0;
+    for (const Inst* operand : inst->operands()) {
+      uint32_t uses = 0;
+      for (auto use = operand->uses().begin(); use != operand->uses().end() && uses <= armCount; ++use) ++uses;
+      if (uses == armCount) freed += lanesOf(operand);
+    }
+    return freed >= lanesOf(inst);
+  }
+
+  void hoist(Inst* inst) {
+    // Only the arm that runs holds it longer than before, and just from its start.
+    if (!freesAsMuchAsItTakes(inst, armCount_) &&
+        !budget_.grant(inst, header_, inst->block(), "moved before its branch"))
+      return;
+    Inst* pairing = inst->operand(0);
+    if (pairing->is(Op::SampledImage) && !function_.analysis<DominatorTree>().isAvailableAtEnd(pairing, header_)) {
+      pairing->moveBefore(header_->terminator());
+    }
+    inst->moveBefore(header_->terminator());
+    for (Inst* twin : std::span(twins_).subspan(1)) twin->mergeInto(inst);
+  }
+
+  Function& function_;
+  PressureBudget budget_;
+  const MemoryStates* states_ = nullptr;
+  BlockMap<Place> places_;
+  Block* header_ = nullptr;
+  uint32_t armCount_ = 0;
+  SmallVector<Block*> firstArm_;
+  Insts twins_;
+};
+
+/// The one operand in which the instructions differ; their operand count if there is none; else nothing.
+std::optional<uint32_t> onlyDifference(Span<Inst*> twins) {
+  const Inst* first = twins[0];
+  uint32_t differing = first->operandCount();
+  for (const Inst* twin : twins) {
+    if (twin->op() != first->op() || twin->type() != first->type() || twin->decorations() != first->decorations() ||
+        twin->operandCount() != first->operandCount() || !std::ranges::equal(twin->literals(), first->literals())) {
+      return std::nullopt;
+    }
+    for (uint32_t at = 0; at < first->operandCount(); ++at) {
+      if (twin->operand(at) == first->operand(at)) continue;
+      const Type* type = first->operand(at)->type();
+      if ((differing != at && differing != first->operandCount()) || twin->operand(at)->type() != type ||
+          !type->isOrdinary() || type->isPointer()) {
+        return std::nullopt;
+      }
+      differing = at;
+    }
+  }
+  return differing;
+}
+
+/// Replaces `twins`, one from each predecessor of `merge`, with one instruction there.
+Inst* sink(Block* merge, Span<Inst*> twins, uint32_t differing) {
+  Inst* kept = twins[0];
+  Insts incoming;
+  for (const Inst* twin : twins) {
+    if (differing < kept->operandCount()) incoming.push_back(twin->operand(differing));
+    if (twin->feedsInvariant()) kept->setFeedsInvariant(true);
+  }
+  if (!incoming.empty()) {
+    kept->setOperand(differing, addPhi(merge, incoming[0]->type(), incoming));
+    kept->operand(differing)->setFeedsInvariant(kept->feedsInvariant());
+  }
+  kept->moveBefore(merge->firstNonPhi());
+  return kept;
+}
+
+bool sinkOperation(Block* merge, Inst* phi) {
+  Insts twins;
+  for (Inst* operand : phi->operands()) {
+    if (!operand->isLocal() || !operand->hasOneUse() || operand->block() != merge->predecessor(twins.size()))
+      return false;
+    twins.push_back(operand);
+  }
+  const Effects effects = effectsOf(twins[0]);
+  if (!effects.isPure() || !effects.speculatable || effects.plainAccess || twins[0]->isAccessChain() || phi->isPinned())
+    return false;
+  const std::optional<uint32_t> differing = onlyDifference(twins);
+  if (!differing) return false;
+  if (*differing < twins[0]->operandCount()) {
+    // A division by a constant is far cheaper than by a choice of constants, and a wider phi takes more registers.
+    const Inst* operand = twins[0]->operand(*differing);
+    const bool anyConstant =
+        std::ranges::any_of(twins, [&](const Inst* twin) { return !twin->operand(*differing)->isLocal(); });
+    if (operand->type()->lanes() > phi->type()->lanes() || (anyConstant && costOf(twins[0]) > phi->type()->lanes()))
+      return false;
+  }
+  Inst* kept = sink(merge, twins, *differing);
+  phi->replaceWith(kept);
+  for (Inst* twin : std::span(twins).subspan(1)) twin->erase();
+  return true;
+}
+
+/// The last store in `block`, if nothing after it cares about memory.
+Inst* finalStore(const Block* block) {
+  for (Inst* inst = block->terminator()->previous(); inst; inst = inst->previous()) {
+    const Effects effects = effectsOf(inst);
+    if (inst->is(Op::Store)) return effects.plainAccess ? inst : nullptr;
+    if (!effects.isPure()) break;
+  }
+  return nullptr;
+}
+
+bool sinkStore(Block* merge) {
+  Insts twins;
+  for (const Edge& edge : merge->predecessors()) {
+    twins.push_back(finalStore(edge.block));
+    if (!twins.back() || twins.back()->pointer() != twins[0]->pointer()) return false;
+  }
+  const std::optional<uint32_t> differing = onlyDifference(twins);
+  if (!differing) return false;
+  sink(merge, twins, *differing);
+  for (Inst* twin : std::span(twins).subspan(1)) twin->erase();
+  return true;
+}
+
+void sinkInto(Block* merge) {
+  const auto onlyJumps = [](Edge edge) { return edge.block->successorCount() == 1 && !edge.block->merge(); };
+  if (merge->predecessorCount() < 2 || merge->isLoopHeader() || !std::ranges::all_of(merge->predecessors(), onlyJumps))
+    return;
+  for (bool changed = true; changed;) {
+    changed = false;
+    while (sinkStore(merge)) changed = true;
+    for (Inst* phi : merge->phis()) changed |= sinkOperation(merge, phi);
+  }
+}
+
+}  // namespace
+
+void eliminateBranchRedundancy(Function& function, PassContext& context) {
+  if (function.hasOneBlock()) return;
+  const std::span<Block* const> blocks = function.analysis<BlockOrder>().blocks();
+  // Inner branches first, so that shared work rises and sinks through all the levels.
+  Hoister hoister(function, context);
+  for (size_t at = blocks.size(); at-- > 0;) {
+    if (blocks[at]->successorCount() > 1 && !blocks[at]->isLoopHeader()) hoister.hoistInto(blocks[at]);
+  }
+  for (Block* block : blocks) {
+    if (block->mergeOf() ? !block->mergeOf()->isLoopHeader()
+                         : !function.module().isStructured && !function.analysis<BlockOrder>().hasCycles()) {
+      sinkInto(block);
+    }
+  }
+}
+
+}  // namespace sprv

@@ -1,0 +1,45 @@
+// Where the same cheap and harmless computation, such as the load of a uniform, stands in two places of which neither
+// dominates the other, moves it to the nearest place that dominates both.
+//
+//   if (c) x = u.scale;
+//   if (d) y = u.scale;    =>   s = u.scale; if (c) x = s; if (d) y = s;
+#include "core_passes.h"
+#include "transform/pressure_budget.h"
+#include "transform/value_table.h"
+
+namespace sprv {
+namespace {
+
+/// It may now run on paths that had no need of it.
+constexpr uint32_t kMaxCost = 4;
+
+}  // namespace
+
+void hoistCommonValues(Function& function, PassContext& context) {
+  if (function.hasOneBlock()) return;
+  const auto& dominators = function.analysis<DominatorTree>();
+  const auto& loops = function.analysis<LoopForest>();
+  PressureBudget budget(function, context);
+  ValueTable table(function.size());
+  for (Block* block : dominators.preorder().subspan(1)) {
+    for (Inst* inst : *block) {
+      const Effects effects = effectsOf(inst);
+      if (!effects.isPure() || !effects.speculatable || costOf(inst) > kMaxCost) continue;
+      Inst*& known = table.entryFor(inst, effects.commutative);
+      if (known == inst) continue;
+      Block* shared = dominators.commonAncestor(known->block(), block);
+      if (shared != known->block()) {
+        const Loop* loop = loops.loopOf(shared);
+        const bool runsMoreOften = loop && !(loops.contains(*loop, block) && loops.contains(*loop, known->block()));
+        if (runsMoreOften || !budget.grant(known, shared, block, "shared between branches")) {
+          known = inst;
+          continue;
+        }
+        known->moveBefore(shared->terminator());
+      }
+      inst->mergeInto(known);
+    }
+  }
+}
+
+}  // namespace sprv

@@ -1,0 +1,123 @@
+// Replaces an if whose arms are cheap and harmless with selects.
+//
+//   if (c) x = a + 1;
+//   else   x = b;        =>   x = c ? a + 1 : b;
+#include "core_passes.h"
+#include "sprv/effects.h"
+#include "support/small_vector.h"
+#include "transform/cfg_edit.h"
+#include "transform/pressure_budget.h"
+
+namespace sprv {
+namespace {
+
+/// What both arms and the selects may cost together: about what a branch that diverges does.
+constexpr uint32_t kMaxCost = 16;
+constexpr uint32_t kMaxCostIfAsked = 256;
+
+bool isSelectable(const Type* type) {
+  const Type* scalar = type->scalar();
+  return type->isScalarOrVector() && type->isOrdinary() && (scalar->isBool() || scalar->isInt() || scalar->isFloat());
+}
+
+/// One side of a diamond: a chain of blocks, possibly none, and the edge by which it reaches the join.
+struct Arm {
+  SmallVector<Block*, 4> blocks;
+  Edge exit{};
+};
+
+class IfConverter {
+ public:
+  IfConverter(Block* header, PressureBudget& budget) : header_(header), budget_(budget) {}
+
+  void run() {
+    if (hasBit(header_->controlMask(), SelectionControl::DontFlatten)) return;
+    limit_ = hasBit(header_->controlMask(), SelectionControl::Flatten) ? kMaxCostIfAsked : kMaxCost;
+    if (!follow(0) || !follow(1) || arms_[0].exit.block != arms_[1].exit.block) return;
+    Block* join = arms_[0].exit.block;
+    const bool isStructured = header_->function().module().isStructured;
+    if ((isStructured && join != header_->merge()) || join == header_ || !phisAreSelectable(join)) return;
+    // Both arms' results are live at once.
+    const Inst* result =
+        arms_[0].blocks.empty() || arms_[1].blocks.empty() || !join->hasPhis() ? nullptr : join->first();
+    if (result && cost_ > kMaxCost && !budget_.grant(result, header_, join, "made a select")) return;
+    convert(join);
+  }
+
+ private:
+  bool follow(uint32_t side) {
+    Arm& arm = arms_[side];
+    for (arm.exit = header_->successors()[side];
+         arm.exit.block != header_->merge() && arm.exit.block->predecessorCount() == 1;
+         arm.exit = arm.exit.block->successors()[0]) {
+      Block* block = arm.exit.block;
+      if (!block->terminator()->is(Op::Branch) || block->merge() || hasStructuralRole(block)) return false;
+      for (const Inst* inst = block->first(); inst != block->terminator(); inst = inst->next()) {
+        const Effects effects = effectsOf(inst);
+        if (!effects.speculatable || (cost_ += costOf(inst)) > limit_) return false;
+      }
+      arm.blocks.push_back(block);
+    }
+    return true;
+  }
+
+  bool phisAreSelectable(const Block* join) {
+    for (const Inst* phi : join->phis()) {
+      if (phi->operand(arms_[0].exit.index) == phi->operand(arms_[1].exit.index)) continue;
+      if (!isSelectable(phi->type()) || phi->isPinned() || (cost_ += phi->type()->lanes()) > limit_) return false;
+    }
+    return true;
+  }
+
+  void convert(Block* join) {
+    Inst* branch = header_->terminator();
+    for (const Arm& arm : arms_) {
+      for (const Block* block : arm.blocks) {
+        // What a variable became in one arm is not true of both.
+        for (Inst* inst : *block) inst->clearDebugRecords();
+        while (!block->first()->isTerminator()) block->first()->moveBefore(branch);
+      }
+    }
+    SmallVector<Inst*> chosen;
+    for (Inst* phi : join->phis()) {
+      Inst* whenTrue = phi->operand(arms_[0].exit.index);
+      Inst* whenFalse = phi->operand(arms_[1].exit.index);
+      chosen.push_back(
+          whenTrue == whenFalse ? whenTrue : Builder::before(branch).select(branch->condition(), whenTrue, whenFalse));
+      if (whenTrue == whenFalse) continue;
+      chosen.back()->setDecorations(phi->decorations());
+      chosen.back()->setFeedsInvariant(phi->feedsInvariant());
+    }
+    header_->setMerge(nullptr);
+    Builder::atEnd(header_).branch(join);
+    size_t next = 0;
+    for (Inst* phi : join->phis()) phi->setOperand(header_->successors()[0].index, chosen[next++]);
+    for (const Arm& arm : arms_) {
+      for (Block* block : arm.blocks) block->erase();
+    }
+    if (join->predecessorCount() != 1) return;
+    for (Inst* phi : join->phis()) phi->replaceWith(phi->operand(0));
+  }
+
+  Block* header_;
+  PressureBudget& budget_;
+  Arm arms_[2];
+  uint32_t cost_ = 0;
+  uint32_t limit_ = 0;
+};
+
+}  // namespace
+
+void convertIfs(Function& function, PassContext& context) {
+  if (function.hasOneBlock()) return;
+  PressureBudget budget(function, context);
+  // Inner ifs first, which may leave the arms of the outer ones simple enough.
+  const std::span<Block* const> blocks = function.analysis<BlockOrder>().blocks();
+  for (size_t at = blocks.size(); at-- > 0;) {
+    Block* block = blocks[at];
+    if (block->isErased() || block->isLoopHeader() || !block->terminator()->is(Op::BranchConditional)) continue;
+    if (block->merge() || !function.module().isStructured) IfConverter(block, budget).run();
+  }
+}
+
+}  // namespace sprv

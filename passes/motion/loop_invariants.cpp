@@ -1,0 +1,72 @@
+// Moves what gives the same result in every iteration out of its loop, as far as the register budget allows.
+//
+//   for (...) { x += a * b; }   =>   t = a * b; for (...) { x += t; }
+#include "core_passes.h"
+#include "sprv/alias.h"
+#include "transform/pressure_budget.h"
+
+namespace sprv {
+namespace {
+
+class InvariantHoister {
+ public:
+  InvariantHoister(Function& function, PassContext& context)
+      : function_(function),
+        loops_(function.analysis<LoopForest>()),
+        dominators_(function.analysis<DominatorTree>()),
+        budget_(function, context) {}
+
+  void run() {
+    for (Block* block : dominators_.preorder()) {
+      if (!loops_.loopOf(block)) continue;
+      bool followsEffects = false;
+      for (Inst* inst : *block) {
+        const Effects effects = effectsOf(inst);
+        followsEffects |= !effects.removable;
+        if (!effects.mergeable || effects.convergent || effects.needsDerivatives || inst->is(Op::SampledImage))
+          continue;
+        // The start of a header runs whenever its loop is entered.
+        const bool surelyRuns = block == loops_.loopOf(block)->header && !followsEffects;
+        if (effects.speculatable || surelyRuns) hoist(inst, effects);
+      }
+    }
+  }
+
+ private:
+  bool isInvariant(const Inst* inst, Effects effects, const Loop& loop) {
+    for (const Inst* operand : inst->operands()) {
+      if (!loops_.isInvariant(loop, operand)) return false;
+    }
+    if ((effects.reads & memory::kWritable) == 0) return true;
+    if (!states_) states_ = &function_.analysis<MemoryStates>();
+    const Block* origin = states_->seenBy(inst).block;
+    return origin && !loops_.contains(loop, origin);
+  }
+
+  void hoist(Inst* inst, Effects effects) {
+    for (const Loop* loop = loops_.loopOf(inst->block()); loop && isInvariant(inst, effects, *loop);
+         loop = loop->parent) {
+      Block* before = dominators_.parent(loop->header);
+      if (loops_.loopOf(before) != loop->parent) return;
+      if (!effects.speculatable &&
+          (loop->header != inst->block() || before->successorCount() != 1 || loop->entering != before))
+        return;
+      if (!budget_.grant(inst, before, loop->blocks.back(), "moved out of its loop")) return;
+      inst->moveBefore(before->terminator());
+    }
+  }
+
+  Function& function_;
+  const LoopForest& loops_;
+  const DominatorTree& dominators_;
+  const MemoryStates* states_ = nullptr;
+  PressureBudget budget_;
+};
+
+}  // namespace
+
+void hoistLoopInvariants(Function& function, PassContext& context) {
+  if (!function.hasOneBlock() && function.analysis<BlockOrder>().hasCycles()) InvariantHoister(function, context).run();
+}
+
+}  // namespace sprv

@@ -31,7 +31,7 @@ foreach folder : [
         override_options: ['optimization=0'],
         build_by_default: false,
       ),
-      depends: get_variable('sprv_opt', []),
+      depends: sprv_opt,
       timeout: 900,
     )
   endif

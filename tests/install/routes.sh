@@ -42,7 +42,7 @@ check_programs() {
 
 check_installed_files() {
   local file
-  for file in share/man/man1/sprv-opt.1 share/bash-completion/completions/sprv-opt; do
+  for file in share/man/man1/sprv-opt.1 share/bash-completion/completions/sprv-opt.bash; do
     [[ -s $prefix/$file ]] || fail "$file is not installed"
   done
   grep -rIF "$SPRV_SOURCE" "$prefix" && fail "an installed file names the checkout"

@@ -22,7 +22,7 @@ TEST_CASE("the unused texture goes with its loop") {
   CHECK(countOf(text, "OpLabel") == 1);
 }
 
-TEST_CASE("the shared lighting is computed once") { CHECK(countOf(optimized("shared-lighting"), "OpDot") == 1); }
+TEST_CASE("the shared lighting is computed once") { CHECK(countOf(optimized("shared-lighting"), "OpFDiv") == 1); }
 
 TEST_CASE("the unrolled filter has no loop and no local variable") {
   const std::string text = optimized("unrolled-filter");

@@ -39,6 +39,12 @@ bool awaitsSpecialization(const Region& body) {
   return false;
 }
 
+/// Whether nothing but size can stand in the way, which saves following the loop twice.
+bool isSurelyCopyable(const Region& body) {
+  const auto isSwitch = [](const Block* block) { return block->terminator()->is(Op::Switch); };
+  return std::ranges::none_of(body.blocks(), isSwitch) && canJoinResults(body);
+}
+
 uint32_t phiCount(const Block* block) {
   uint32_t count = 0;
   for (const Inst* inst = block->first(); inst->is(Op::Phi); inst = inst->next()) ++count;
@@ -70,6 +76,9 @@ std::string_view Unroller::findObstacle(const LastIteration& last, bool mayGrow)
     return "it holds a loop whose trip count depends on a specialization constant";
   }
   const uint32_t before = copier_.loopSize();
+  if (mayGrow && isSurelyCopyable(copier_.body()) && fitsGrowthBudget(header->function(), (last.number + 1) * before))
+    return {};
+
   // Each further way out takes a merge block with phis. Each iteration is likely to need a constant of its own.
   const uint32_t costOfExit = 2 + phiCount(header);
   const uint32_t costOfIteration = goal_ == Goal::Size ? 1 : 0;

@@ -67,6 +67,20 @@ TEST_CASE("a pass that declines leaves no edit, and can say why") {
   CHECK(countOf(notes, "trip count 10; pressure") == 1);
 }
 
+TEST_CASE("unrolling for size takes only what shrinks, hinted or not") {
+  const auto loopsLeft = [](const char* bound, const Pass& pass) {
+    const TestShader shader(ForLoop{"i", "%int_0", "OpSLessThan", bound, "%int_1"}.around(R"(
+      %at = OpAccessChain %buffer_ptr %data %int_0 %i
+      OpStore %at %id)"));
+    shader.loop("i").header->setControl({static_cast<uint32_t>(LoopControl::Unroll)});
+    run(shader, pass);
+    return loopCount(shader);
+  };
+  CHECK(loopsLeft("%int_2", loopUnrollForSize()) == 0);
+  CHECK(loopsLeft("%int_8", loopUnrollForSize()) == 1);
+  CHECK(loopsLeft("%int_8", loopUnroll()) == 0);
+}
+
 TEST_CASE("unrolling takes a bounded number of edits for each loop") {
   std::string body;
   constexpr uint32_t kLoops = 500;

@@ -38,16 +38,14 @@ class Dissolver {
   void apply(uint32_t successor) {
     keepOnlySuccessor(header_, successor);
     header_->setMerge(nullptr);
+    for (Block* merge : skipped_) {
+      while (merge->predecessorCount() > 0) skipEmptyTarget(merge->predecessor(0), merge->predecessors()[0].index);
+      Builder::atEnd(merge).terminate(Op::Unreachable);
+    }
     // Inner ones first: each then finds the edges of those that it encloses already gathered.
     std::ranges::sort(stretched_, std::greater(),
                       [&](const Block* block) { return dominators_.preorderPosition(block); });
     for (Block* header : stretched_) {
-      Block* old = header->merge();
-      if (old && leadsStraightOut(old)) {
-        while (old->predecessorCount() > 0) skipEmptyTarget(old->predecessor(0), old->predecessors()[0].index);
-        old->clearTerminator();
-        Builder::atEnd(old).terminate(Op::Unreachable);
-      }
       SmallVector<Edge> inside;
       for (const Edge& edge : exit_->predecessors()) {
         if (dominators_.dominates(header, edge.block->mergeOf() && !dominators_.contains(edge.block)
@@ -81,8 +79,12 @@ class Dissolver {
         !header->terminator()->is(Op::BranchConditional))
       return false;
     stretched_.push_back(header);
-    const Block* merge = header->merge();
-    if (!merge || leadsStraightOut(merge)) return true;
+    Block* merge = header->merge();
+    if (!merge) return true;
+    if (leadsStraightOut(merge)) {
+      skipped_.push_back(merge);
+      return true;
+    }
     uint32_t ways = 0;
     for (const Edge& edge : merge->predecessors()) {
       const Block* source = edge.block;
@@ -99,6 +101,7 @@ class Dissolver {
   const ConstructTree& constructs_;
   const DominatorTree& dominators_;
   SmallVector<Block*> stretched_;
+  SmallVector<Block*> skipped_;
 };
 
 }  // namespace

@@ -23,7 +23,7 @@ Pass outputBuffering()     { return {.name = "buffer-outputs", .onModule = buffe
 Pass arrayCopies()         { return {"copy-propagate-arrays", propagateArrayCopies}; }
 Pass deadStores()          { return {"eliminate-dead-stores", eliminateDeadStores}; }
 Pass componentLoads()      { return {"merge-component-loads", mergeComponentLoads}; }
-Pass commonUniforms()      { return {"eliminate-common-uniform", eliminateCommonUniforms}; }
+Pass commonUniforms()      { return {.name = "eliminate-common-uniform", .onFunction = eliminateCommonUniforms, .runsOnce = true}; }
 Pass impliedConditions()   { return {"propagate-conditions", propagateConditions}; }
 Pass reassociation()       { return {.name = "reassociate", .onFunction = reassociate, .repeatsItself = true}; }
 Pass ifConversion()        { return {"if-conversion", convertIfs}; }

@@ -86,6 +86,8 @@ class Reassociator {
     }
     if (std::ranges::none_of(expressions_, [](const Expression& expression) { return expression.terms.size() > 2; }))
       return;
+    const auto rank = [&](const Expression& expression) { return ranks_[expression.root]; };
+    if (!std::ranges::is_sorted(expressions_, {}, rank)) std::ranges::sort(expressions_, {}, rank);
     for (Expression& expression : expressions_) tidy(expression);
     sharePairs();
     for (Expression& expression : expressions_) {
@@ -112,10 +114,10 @@ class Reassociator {
 
   void collect(const Block* block) {
     for (Inst* inst = block->first(); inst; inst = inst->next()) {
-      if (familyOf(inst->op()) == Op::Nop || !isFree(inst) || isInner(inst) || !inst->isUsed()) continue;
-      const size_t first = expressions_.size();
+      if (familyOf(inst->op()) == Op::Nop) continue;
+      ranks_[inst] = ++rankCount_;
+      if (!isFree(inst) || isInner(inst) || !inst->isUsed()) continue;
       for (SmallVector<Inst*> roots{inst}; !roots.empty();) flatten(roots.pop(), roots);
-      std::reverse(expressions_.begin() + static_cast<ptrdiff_t>(first), expressions_.end());
     }
   }
 
@@ -329,7 +331,9 @@ class Reassociator {
   PressureBudget budget_;
   const DominatorTree* dominators_ = nullptr;
   std::vector<Expression> expressions_;
-  InstMap<bool> isInner_;
+  InstMap<bool> isInner_{function_};
+  InstMap<uint32_t> ranks_{function_};  // in dominator preorder
+  uint32_t rankCount_ = 0;
   const uint32_t firstNewIndex_ = function_.instIndexBound();
 };
 

@@ -15,6 +15,7 @@ constexpr uint32_t kLongArray = 16;
 
 std::string ResourceKey::describe() const {
   switch (kind) {
+    case Heap: return fmt::format("descriptor {} of the heap", element);
     case PushConstants: return "push constants";
     case Region: return fmt::format("memory at address {:#x}", uint64_t{binding} << 32);
     case SharedBlock: return "workgroup memory";

@@ -10,6 +10,7 @@ namespace {
 constexpr uint64_t kMaxCells = uint64_t{1} << 25;
 constexpr uint64_t kChunkCells = 2048;
 constexpr uint64_t kMaxLanes = 2048;
+constexpr uint64_t kDescriptorBytes = 64;
 constexpr uint32_t kVertices = 32;
 constexpr uint32_t kFragments = 64;
 
@@ -82,6 +83,7 @@ void Program::fillConstant(const Inst* value, Value cells) {
         if (at == 0 && next >= value->operandCount()) break;
       }
       break;
+    case Op::ConstantSizeOfEXT: cells.fill({kDescriptorBytes, 0}); break;
     case Op::Undef: cells.fill(kUndefinedCell); break;
     default: failUnsupported(value->op());
   }
@@ -121,7 +123,7 @@ void Program::findWorkgroupSize() {
       if (byId) size[axis] = evaluate(byId->operand(1 + axis));
     }
     for (const Inst* global : module_.globals) {
-      if (global->is(Op::Variable)) continue;
+      if (isVariable(global)) continue;
       if (global->decorationValue(Decoration::BuiltIn) != static_cast<uint32_t>(BuiltIn::WorkgroupSize)) continue;
       for (uint32_t axis = 0; axis < 3; ++axis) size[axis] = constant(global)[0][axis].bits;
     }

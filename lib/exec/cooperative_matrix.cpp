@@ -6,7 +6,7 @@ namespace sprv::exec {
 namespace {
 
 const Shape& pointeeOf(const Slot& pointer) {
-  if (!pointer.pointee) throw Unsupported("untyped pointers");
+  if (!pointer.pointee) throw Unsupported("cooperative matrices behind untyped pointers");
   return *pointer.pointee;
 }
 

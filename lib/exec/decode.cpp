@@ -13,6 +13,17 @@ bool isNonSemantic(const Inst* inst) {
   return grammar::decodeString(inst->operand(0)->literals()).starts_with("NonSemantic.");
 }
 
+Op typedTwinOf(Op op) {
+  switch (op) {
+    case Op::UntypedAccessChainKHR:
+    case Op::UntypedInBoundsAccessChainKHR: return Op::AccessChain;
+    case Op::UntypedPtrAccessChainKHR:
+    case Op::UntypedInBoundsPtrAccessChainKHR: return Op::PtrAccessChain;
+    case Op::UntypedArrayLengthKHR: return Op::ArrayLength;
+    default: return op;
+  }
+}
+
 bool isPointerChain(Op op) { return op == Op::PtrAccessChain || op == Op::InBoundsPtrAccessChain; }
 
 }  // namespace
@@ -33,8 +44,9 @@ Slot& Program::slotOf(const Inst* value, Memory& memory) {
   Slot& slot = value->isLocal() ? locals_.try_emplace(&value->function(), value->function()).first->second[value]
                                 : globals_[value->index()];
   if (slot.cells) return slot;
-  if (value->is(Op::Variable)) {
+  if (isVariable(value)) {
     slot = slotFor(value->type(), false);
+    slot.pointee = shapes_.inStorage(dataTypeOf(value), value->type()->storageClass());
     slot.first(0) = memory.declare(value, slot.pointee);
   } else if (value->isLocal()) {
     slot = slotFor(value->type(), true);
@@ -48,9 +60,31 @@ Slot& Program::slotOf(const Inst* value, Memory& memory) {
 const Shape* Program::chainPointee(const Step& step) {
   const Shape* shape = step[0].pointee;
   for (size_t at = isPointerChain(step.op) ? 2 : 1; shape && at < step.operands.size(); ++at) {
-    shape = shape->part(shape->element ? 0 : evaluate(step.inst->operand(static_cast<uint32_t>(at)))).shape;
+    // Counted from the end, as an untyped chain starts with a type.
+    const Inst* index =
+        step.inst->operand(step.inst->operandCount() - static_cast<uint32_t>(step.operands.size() - at));
+    shape = shape->part(shape->element ? 0 : evaluate(index)).shape;
   }
   return shape;
+}
+
+/// Turns an instruction on an untyped pointer into its typed twin, by saying what the pointer is taken to point to.
+void Program::typeUntypedPointer(Step& step) {
+  if (step.operands.empty() || !step[0].shape->type->isPointer()) return;
+  const Type* pointer = step[0].shape->type;
+  const Type* type = nullptr;
+  const Op twin = typedTwinOf(step.op);
+  if (twin != step.op) {
+    type = step.inst->operand(0)->asType();
+  } else if (pointer->pointee()) {
+    return;
+  } else if (step.op == Op::Store || step.op == Op::AtomicStore) {
+    type = step[step.op == Op::Store ? 1 : 3].shape->type;
+  } else if (step.op == Op::Load || grammar::nameOf(step.op).starts_with("OpAtomic")) {
+    type = step.inst->type();
+  }
+  step.op = twin;
+  step.operands[0].pointee = shapes_.inStorage(type, pointer->storageClass());
 }
 
 Step Program::decodeInst(const Inst* inst, Memory& memory) {
@@ -62,9 +96,13 @@ Step Program::decodeInst(const Inst* inst, Memory& memory) {
   for (const Inst* operand : inst->operands()) {
     if (operand->type() && !operand->is(Op::Function)) step.operands.push_back(slotOf(operand, memory));
   }
+  typeUntypedPointer(step);
+  if (isVariable(inst)) step.op = Op::Variable;
   if (!inst->type()) return step;
   Slot& result = slotOf(inst, memory);
-  if (inst->isAccessChain() || isPointerChain(step.op) || inst->is(Op::CopyObject)) result.pointee = chainPointee(step);
+  if (step.op == Op::AccessChain || step.op == Op::InBoundsAccessChain || isPointerChain(step.op) ||
+      inst->is(Op::CopyObject))
+    result.pointee = chainPointee(step);
   step.result = result;
   return step;
 }
@@ -116,7 +154,7 @@ const Callee& Program::decodeCallee(const Function& function, Memory& memory) {
 void Program::decode(Memory& memory) {
   // An output with an initializer is written even if no instruction names it.
   for (const Inst* variable : entryPoint_.interfaceVariables) {
-    if (variable->initializer()) slotOf(variable, memory);
+    if (initializerOf(variable)) slotOf(variable, memory);
   }
   steps_.reserve(entryPoint_.function->size());
   decodeFunction(*entryPoint_.function, memory);

@@ -141,7 +141,7 @@ bool writesOutput(const Step& step) {
     case Op::CooperativeMatrixLoadKHR: return false;
     default: break;
   }
-  if (step.result.pointee) return false;  // it only computes a pointer
+  if (step.result.shape && step.result.shape->type->isPointer()) return false;  // it only computes a pointer
   const size_t written = step.op == Op::GlslModf || step.op == Op::GlslFrexp ? 1 : 0;
   if (written >= step.operands.size() || !step[written].shape->type->isPointer()) return false;
   const StorageClass storage = step[written].shape->type->storageClass();

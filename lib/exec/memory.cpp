@@ -16,7 +16,7 @@ uint32_t historyCount(const Memory::Place& place) {
 }
 
 const Shape& checkedPointee(const Slot& pointer, const Object& object) {
-  if (!pointer.pointee) throw Unsupported("untyped pointers");
+  if (!pointer.pointee) throw Unsupported("this use of an untyped pointer");
   const bool isNull = !object.buffer && !object.variable;
   if (!isNull && pointer.pointee->inBytes != (object.buffer != nullptr)) {
     fail("a pointer does not match the layout of the memory that it points to");

@@ -61,7 +61,7 @@ bool isSuppressed(const Wave& wave, const Slot& pointer, uint32_t lane) {
 }
 
 bool copyMemory(const Wave& wave, const Step& step) {
-  if (!step[1].pointee) return false;
+  if (!step[0].pointee || !step[1].pointee) return false;
   std::vector<Cell> cells(std::min(step[1].pointee->cells, 1U << 20) + 1);
   const Value value(cells.data(), static_cast<uint32_t>(cells.size() - 1));
   wave.machine().countSteps(value.size());
@@ -131,6 +131,11 @@ bool runPointer(Wave& wave, const Step& step) {
       Object& object = memory.objectOf(step.result, 0);
       return object.cells.cells && eachLane(wave, [&](uint32_t lane) { memory.initialize(object, lane); });
     }
+    case Op::BufferPointerEXT:
+      return eachComponent(wave, step, [&](uint32_t lane, uint32_t /*component*/) {
+        const Cell descriptor = step[0].first(lane);
+        return Cell{descriptor.error == 0 ? pointerTo(memory.descriptorAt(descriptor.bits)) : 0, descriptor.error};
+      });
     case Op::CopyMemory: return copyMemory(wave, step);
     case Op::ArrayLength: return arrayLength(wave, step);
     case Op::PtrDiff: return pointerDifference(wave, step);

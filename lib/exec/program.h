@@ -103,6 +103,7 @@ class Program {
   void decodeFunction(const Function& function, Memory& memory);
   const Callee& decodeCallee(const Function& function, Memory& memory);
   Step decodeInst(const Inst* inst, Memory& memory);
+  void typeUntypedPointer(Step& step);
   const Shape* chainPointee(const Step& step);
 
   const Module& module_;

@@ -10,13 +10,14 @@ namespace {
 
 bool isResource(const Inst* variable) {
   const StorageClass storage = variable->type()->storageClass();
-  if (storage == StorageClass::Workgroup) return isBlock(variable->type()->pointee());
-  if (storage == StorageClass::UniformConstant) return variable->type()->pointee()->isOpaque();
+  if (storage == StorageClass::Workgroup) return dataTypeOf(variable) && isBlock(dataTypeOf(variable));
+  if (storage == StorageClass::UniformConstant) return !dataTypeOf(variable) || dataTypeOf(variable)->isOpaque();
   return storage == StorageClass::Uniform || storage == StorageClass::StorageBuffer ||
          storage == StorageClass::PushConstant;
 }
 
 ResourceKey declaredKey(const Inst* variable) {
+  if (const auto heap = variable->decorationValue(Decoration::BuiltIn)) return {ResourceKey::Heap, 0, *heap};
   if (variable->type()->storageClass() == StorageClass::PushConstant) return {ResourceKey::PushConstants};
   if (variable->type()->storageClass() == StorageClass::Workgroup) return {ResourceKey::SharedBlock};
   return {ResourceKey::Descriptor, variable->decorationValue(Decoration::DescriptorSet).value_or(0),
@@ -24,7 +25,7 @@ ResourceKey declaredKey(const Inst* variable) {
 }
 
 bool isWritable(const Inst* variable) {
-  const Type* type = withoutArrays(variable->type()->pointee());
+  const Type* type = withoutArrays(dataTypeOf(variable));
   const StorageClass storage = variable->type()->storageClass();
   if (storage == StorageClass::PushConstant || variable->hasDecoration(Decoration::NonWritable)) return false;
   if (storage == StorageClass::Uniform && !type->hasDecoration(Decoration::BufferBlock)) return false;
@@ -36,8 +37,8 @@ bool isWritable(const Inst* variable) {
 }
 
 bool mayShareBuffer(const Inst* variable) {
-  return variable->is(Op::Variable) && variable->hasDecoration(Decoration::Aliased) &&
-         variable->hasDecoration(Decoration::Binding) && isBlock(variable->type()->pointee()) && isWritable(variable);
+  return isVariable(variable) && dataTypeOf(variable) && variable->hasDecoration(Decoration::Aliased) &&
+         variable->hasDecoration(Decoration::Binding) && isBlock(dataTypeOf(variable)) && isWritable(variable);
 }
 
 bool holdsFloats(const Shape& shape) {
@@ -50,7 +51,7 @@ bool asksForLengths(const Program& program) {
   for (const Function* function : program.module().functions()) {
     for (const Block* block : function->blocks()) {
       for (const Inst* inst : *block) {
-        if (inst->is(Op::ArrayLength)) return true;
+        if (inst->is(Op::ArrayLength) || inst->is(Op::UntypedArrayLengthKHR)) return true;
       }
     }
   }
@@ -75,9 +76,9 @@ ResourceKey Memory::keyOf(const Inst* variable) const {
 }
 
 Cell Memory::declare(const Inst* variable, const Shape* shape) {
-  if (!shape) throw Unsupported("untyped variables");
+  if (!shape && !isResource(variable)) fail("a variable has no type");
   const StorageClass storage = variable->type()->storageClass();
-  if (isResource(variable) && shape->inBytes && !shape->ofBlocks)
+  if (isResource(variable) && (shape ? shape->inBytes && !shape->ofBlocks : storage != StorageClass::UniformConstant))
     return {pointerTo(resourceNumber(keyOf(variable))), 0};
   Object& object = objects_.emplace_back();
   object.variable = variable;
@@ -96,7 +97,7 @@ Cell Memory::declare(const Inst* variable, const Shape* shape) {
 }
 
 void Memory::initialize(Object& object, uint32_t lane) {
-  if (const Inst* initializer = object.variable->initializer()) {
+  if (const Inst* initializer = initializerOf(object.variable)) {
     object.cells[lane].assign(program_.constant(initializer)[0]);
   } else {
     object.cells[lane].fill(kUndefinedCell);
@@ -112,9 +113,9 @@ void Memory::startWorkgroup() {
     for (uint32_t lane = 0; lane < copies; ++lane) initialize(object, lane);
   }
   for (const Inst* global : program_.module().globals) {
-    if (!global->initializer() || !isResource(global) || declaredKey(global).kind != ResourceKey::SharedBlock) continue;
+    if (!initializerOf(global) || !isResource(global) || declaredKey(global).kind != ResourceKey::SharedBlock) continue;
     Buffer& buffer = *resource(declaredKey(global)).buffer;
-    const uint64_t extent = program_.shapes().ofPointee(global->type())->extent;
+    const uint64_t extent = program_.shapes().inStorage(dataTypeOf(global), global->type()->storageClass())->extent;
     for (uint64_t at = 0; at < extent; ++at) buffer.write(at, {Scalar::Unsigned, 8}, {0, 0});
   }
 }
@@ -123,9 +124,9 @@ Memory::Declaration Memory::findDeclaration(Program& program, ResourceKey key) c
   key.element = 0;
   Declaration declaration;
   for (const Inst* global : program.module().globals) {
-    if (!global->is(Op::Variable) || !isResource(global) || keyOf(global) != key) continue;
+    if (!isVariable(global) || !dataTypeOf(global) || !isResource(global) || keyOf(global) != key) continue;
     declaration.isWritable = declaration.isWritable || isWritable(global);
-    const Shape* shape = program.shapes().ofPointee(global->type());
+    const Shape* shape = program.shapes().inStorage(dataTypeOf(global), global->type()->storageClass());
     while (shape->element) shape = shape->element;
     const Type* image = shape->type->is(Op::TypeSampledImage) ? shape->type->operand(0)->asType() : shape->type;
     if (image->is(Op::TypeImage)) shape = program.shapes().ofTexels(image->operand(0)->asType());
@@ -154,6 +155,7 @@ uint32_t Memory::resourceNumber(ResourceKey key) {
   if (key.kind != ResourceKey::Region) {
     declaration = findDeclaration(model_, key);
     if (!declaration.shape) declaration = findDeclaration(program_, key);
+    declaration.isWritable = declaration.isWritable || !declaration.shape;
   } else if (const auto known = source_.regionTypes.find(key.binding); known != source_.regionTypes.end()) {
     const std::span<Inst* const> nodes = model_.module().nodes();
     const Type* pointer = known->second;

@@ -61,11 +61,28 @@ bool isBlock(const Type* type) {
   return type->hasDecoration(Decoration::Block) || type->hasDecoration(Decoration::BufferBlock);
 }
 
+bool isVariable(const Inst* inst) { return inst->is(Op::Variable) || inst->is(Op::UntypedVariableKHR); }
+
+const Type* dataTypeOf(const Inst* variable) {
+  if (variable->is(Op::Variable)) return variable->type()->pointee();
+  return variable->operandCount() > 0 ? variable->operand(0)->asType() : nullptr;
+}
+
+const Inst* initializerOf(const Inst* variable) {
+  return variable->is(Op::UntypedVariableKHR) && variable->operandCount() > 1 ? variable->operand(1)
+                                                                              : variable->initializer();
+}
+
 Shapes::Shapes(const Module& module, uint32_t subgroupSize, Evaluate evaluate)
     : subgroupSize_(subgroupSize),
       evaluate_(std::move(evaluate)),
       values_(module.nodes().size()),
-      layouts_(module.nodes().size()) {}
+      layouts_(module.nodes().size()) {
+  for (const Inst* global : module.globals) {
+    if (!isVariable(global) || global->type()->storageClass() != StorageClass::Workgroup) continue;
+    sharesBlocks_ = sharesBlocks_ || (dataTypeOf(global) && isBlock(dataTypeOf(global)));
+  }
+}
 
 Shape& Shapes::start(const Type* type) {
   Shape& shape = shapes_.emplace_back();
@@ -134,16 +151,19 @@ const Shape* Shapes::inBytes(const Type* type, MatrixLayout matrix) {
 }
 
 const Shape* Shapes::ofPointee(const Type* pointer) {
-  const Type* pointee = pointer->pointee();
-  if (!pointee) return nullptr;
-  switch (pointer->storageClass()) {
+  return pointer->pointee() ? inStorage(pointer->pointee(), pointer->storageClass()) : nullptr;
+}
+
+const Shape* Shapes::inStorage(const Type* type, StorageClass storage) {
+  if (!type) return nullptr;
+  switch (storage) {
     case StorageClass::Uniform:
     case StorageClass::StorageBuffer:
     case StorageClass::PushConstant:
     case StorageClass::PhysicalStorageBuffer:
-    case StorageClass::Image: return inBytes(pointee, {});
-    case StorageClass::Workgroup: return isBlock(pointee) ? inBytes(pointee, {}) : ofValue(pointee);
-    default: return ofValue(pointee);
+    case StorageClass::Image: return inBytes(type, {});
+    case StorageClass::Workgroup: return sharesBlocks_ ? inBytes(type, {}) : ofValue(type);
+    default: return ofValue(type);
   }
 }
 

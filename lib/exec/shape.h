@@ -51,6 +51,12 @@ Scalar scalarOf(const Type* type);
 const Type* withoutArrays(const Type* type);
 bool isBlock(const Type* type);
 
+// These hold for typed and untyped variables alike.
+bool isVariable(const Inst* inst);
+/// Null if it is not declared.
+const Type* dataTypeOf(const Inst* variable);
+const Inst* initializerOf(const Inst* variable);
+
 /// Makes and owns the shapes of one module.
 class Shapes {
  public:
@@ -60,6 +66,7 @@ class Shapes {
   const Shape* ofValue(const Type* type);
   /// What a pointer of this type points to; null for other types.
   const Shape* ofPointee(const Type* pointer);
+  const Shape* inStorage(const Type* type, StorageClass storage);
   /// An endless run of scalars in bytes.
   const Shape* ofTexels(const Type* scalar);
 
@@ -74,6 +81,8 @@ class Shapes {
   uint32_t countOf(const Type* type) const;
 
   uint32_t subgroupSize_;
+  /// Workgroup memory has an explicit layout.
+  bool sharesBlocks_ = false;
   Evaluate evaluate_;
   std::deque<Shape> shapes_;
   std::vector<const Shape*> values_;

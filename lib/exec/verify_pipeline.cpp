@@ -35,22 +35,37 @@ class Recorder : public PassObserver {
   SpecConstants constants_;
 };
 
+std::unique_ptr<Module> read(std::span<const uint32_t> words, const Settings& settings, Diagnostics& diagnostics) {
+  return readModule(words, diagnostics, {.maxIdBound = UINT32_MAX, .beforeLegalization = settings.beforeLegalization});
+}
+
+/// Unlike in a comparison of any two modules, an output that cannot even be read is the pipeline's fault.
+Comparison compareWithInput(std::span<const uint32_t> input, std::span<const uint32_t> output, const Settings& settings,
+                            const CompareOptions& options) {
+  Comparison result = compareModules(input, output, options);
+  Diagnostics diagnostics;
+  if (result.verdict == Verdict::CannotRun && read(input, settings, diagnostics) &&
+      !read(output, settings, diagnostics)) {
+    return {Verdict::Different, "the output is invalid: " + diagnostics.back().message};
+  }
+  return result;
+}
+
 Comparison blame(std::span<const uint32_t> input, std::span<const uint32_t> output, const Pipeline& pipeline,
                  const Settings& settings, CompareOptions options, Comparison overall) {
   Diagnostics diagnostics;
-  const std::unique_ptr<Module> module =
-      readModule(input, diagnostics, {.maxIdBound = UINT32_MAX, .beforeLegalization = settings.beforeLegalization});
+  const std::unique_ptr<Module> module = read(input, settings, diagnostics);
   if (!module) return overall;
   Recorder recorder;
   runPipeline(pipeline, *module, settings, diagnostics, &recorder);
   if (!recorder.newDefaults.empty()) {
     options.specialization.insert(options.specialization.begin(), recorder.newDefaults.begin(),
                                   recorder.newDefaults.end());
-    overall = compareModules(input, output, options);
+    overall = compareWithInput(input, output, settings, options);
     if (overall.verdict != Verdict::Different) return overall;
   }
   for (const Recorder::Snapshot& snapshot : recorder.snapshots) {
-    Comparison result = compareModules(input, snapshot.words, options);
+    Comparison result = compareWithInput(input, snapshot.words, settings, options);
     if (result.verdict != Verdict::Different) continue;
     result.pass = snapshot.pass;
     result.message = fmt::format("the pass '{}' changed the behaviour: {}", snapshot.pass, result.message);
@@ -69,7 +84,7 @@ Comparison verifyPipeline(std::span<const uint32_t> input, std::span<const uint3
   guarded(diagnostics, [&] {
     CompareOptions strictest = options;
     strictest.strictFloat = options.strictFloat || settings.strictFloat;
-    result = compareModules(input, output, strictest);
+    result = exec::compareWithInput(input, output, settings, strictest);
     if (result.verdict == Verdict::Different)
       result = exec::blame(input, output, pipeline, settings, strictest, result);
   });

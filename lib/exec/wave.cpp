@@ -32,7 +32,7 @@ uint32_t chosenSuccessor(const Step& step, uint64_t selector) {
 }
 
 uint64_t costOf(const Step& step) {
-  if (step.op == Op::Variable) return 1 + step.result.pointee->cells / kCellsPerStep;
+  if (step.op == Op::Variable && step.result.pointee) return 1 + step.result.pointee->cells / kCellsPerStep;
   return 1 + (step.op == Op::Store ? step[1].size : step.result.size) / kCellsPerStep;
 }
 

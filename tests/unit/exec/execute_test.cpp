@@ -89,6 +89,30 @@ TEST_CASE("a barrier orders subgroups") {
   CHECK(outputsOf(words, {.subgroupSize = 4}) == Values{7, 6});
 }
 
+TEST_CASE("blocks in workgroup memory overlap") {
+  const Words words = kernel("words.both[id] = 0x50003; barrier(); ou[id] = pair.both.y;",
+                             "#extension GL_EXT_shared_memory_block : require\nshared Words { uint both[2]; } words; "
+                             "shared Pair { uvec2 both; } pair;",
+                             2);
+  CHECK(outputsOf(words) == Values{0x50003, 0x50003});
+}
+
+TEST_CASE("an untyped pointer reaches the bytes that each instruction says") {
+  const Words words = wordsOf(R"(
+    OpCapability Shader OpCapability UntypedPointersKHR OpExtension "SPV_KHR_untyped_pointers"
+    OpMemoryModel Logical GLSL450 OpEntryPoint GLCompute %main "main" %data OpExecutionMode %main LocalSize 1 1 1
+    OpDecorate %Block Block OpMemberDecorate %Block 0 Offset 0 OpMemberDecorate %Block 1 Offset 4
+    OpDecorate %Array ArrayStride 4 OpDecorate %data DescriptorSet 0 OpDecorate %data Binding 0
+    %void = OpTypeVoid %uint = OpTypeInt 32 0 %Array = OpTypeRuntimeArray %uint %Block = OpTypeStruct %uint %Array
+    %Pointer = OpTypeUntypedPointerKHR StorageBuffer %one = OpConstant %uint 1
+    %data = OpUntypedVariableKHR %Pointer StorageBuffer %Block
+    %Main = OpTypeFunction %void %main = OpFunction %void None %Main %entry = OpLabel
+    %third = OpUntypedAccessChainKHR %Pointer %Block %data %one %one %value = OpLoad %uint %third
+    %length = OpUntypedArrayLengthKHR %uint %Block %data 1 %sum = OpIAdd %uint %value %length
+    OpStore %data %sum OpReturn OpFunctionEnd)");
+  CHECK(outputsOf(words, {.buffers = {bufferOf(0, {10, 20, 30, 40})}}) == Values{33});
+}
+
 TEST_CASE("derivatives are differences within a quad") {
   const Values values = outputsOf(glsl("frag", R"(
     layout(location = 0) out vec2 colour;

@@ -45,6 +45,12 @@ TEST_CASE("--verify catches a wrong pass and names it") {
         "swap-differences");
 }
 
+TEST_CASE("--verify names a pass that breaks the module") {
+  const Result result = optimize(kernel("ou[id] = id;"), verifying({swapping("swap-stores", Op::Store)}));
+  CHECK(result.status == Status::Failed);
+  CHECK(countOf(describeAll(result.diagnostics), "'swap-stores' changed the behaviour: the output is invalid") == 1);
+}
+
 TEST_CASE("--verify follows a default that a pass sets and another freezes") {
   const auto specConstant = [](Module& module) {
     for (Inst* global : module.globals) {

@@ -1,5 +1,7 @@
 #include "transform/loops/iteration_folder.h"
 
+#include <algorithm>
+
 #include "analysis/loops/exit_tests.h"
 #include "transform/fold.h"
 
@@ -138,7 +140,11 @@ void IterationFolder::takeEdge(uint32_t position, const Edge& edge) {
   ++fate.entries;
   if (source.edge != Fate::kUndecided && (fate.isNamed || fate.entries > 1)) ++iteration_.size;
   if (edge.block == header()->continueTarget() && body_.nesting(position).loopDepth == 0) {
-    iteration_.jumpsToContinue |= fate.entries > 1 || source.isNested || source.staysHeader;
+    // A branch without a merge block needs one once this edge is an ordinary one, unless its other edge is a break.
+    const auto isBreak = [&](const Edge& other) { return other.block == header()->merge(); };
+    const bool forks =
+        source.edge == Fate::kUndecided && std::ranges::none_of(body_.blocks()[position]->successors(), isBreak);
+    iteration_.jumpsToContinue |= fate.entries > 1 || source.isNested || source.staysHeader || forks;
     iteration_.continuesFromSwitch |= isFromSwitch;
   }
 }

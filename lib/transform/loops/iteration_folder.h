@@ -25,7 +25,7 @@ class IterationFolder {
     uint32_t size = 0;
     uint32_t exits = 0;
     bool repeats = false;
-    /// It gets to the continue target in several ways, or from inside a selection.
+    /// It gets to the continue target by a jump that needs structuring.
     bool jumpsToContinue = false;
     bool continuesFromSwitch = false;
     bool breaksFromSwitch = false;

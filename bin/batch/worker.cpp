@@ -53,6 +53,8 @@ Result Worker::optimizeWatched(const Job& job, const Input& input, Outcome& outc
 
 void Worker::inspect(const Job& job, const Input& input, const Result& result, Outcome& outcome) const {
   if (command_.whyLive.empty() && command_.graphFile.empty()) return;
+  // It has its warning, and a question about the whole batch must not make it fail.
+  if (isBatch_ && result.status == Status::PassedThrough && command_.graphFile.empty()) return;
   const Listing after(result.words, command_.options);
   if (!command_.whyLive.empty()) {
     const Listing before(input.words, command_.options);

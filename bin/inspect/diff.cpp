@@ -52,7 +52,11 @@ std::vector<Point> longestChain(std::span<const Point> matches) {
   for (const Point& match : matches) {
     const auto pile = std::ranges::lower_bound(tops, match.after, {}, &Point::after);
     previous.push_back(pile == tops.begin() ? nullptr : pile[-1]);
-    pile == tops.end() ? tops.push_back(&match) : void(*pile = &match);
+    if (pile == tops.end()) {
+      tops.push_back(&match);
+    } else {
+      *pile = &match;
+    }
   }
   std::vector<Point> chain;
   for (const Point* match = tops.empty() ? nullptr : tops.back(); match;

@@ -69,6 +69,8 @@ TEST_CASE_METHOD(Workspace, "a module that the grammar does not cover is passed 
   CHECK(read("out.spv") == read("future.spv"));
   CHECK(query("report.json", "report['modules'][0]['status'], report['summary']['passedThrough']") ==
         "passed-through 1");
+  CHECK_THAT(run("sprv-opt -O future.spv --why-live=mask").errors, ContainsSubstring("cannot be inspected"));
+  CHECK(run("sprv-opt -O future.spv material.spv --why-live=mask").status == 0);
 }
 
 TEST_CASE_METHOD(Workspace, "a command line that makes no sense is refused, with the remedy") {

@@ -67,6 +67,23 @@ void refuseMisspeltOption(std::string_view name) {
   }
 }
 
+size_t applyFlag(std::span<const std::string> rest, Command& command);
+
+/// The registry can read the file too, but does not know the program's options, which may stand in it.
+void applyConfigFile(std::string_view path, Command& command) {
+  const std::vector<std::string> words = readConfigFile(path);
+  const size_t first = command.flags.size();
+  Diagnostics diagnostics;
+  const bool isSound = guarded(diagnostics, [&] {
+    for (size_t at = 0; at < words.size();) at += applyFlag(std::span(words).subspan(at), command);
+    // A trial, so that an error names the file.
+    Options scratch;
+    FlagState state{scratch};
+    applyFlags(std::span<const std::string>(command.flags).subspan(first), state);
+  });
+  if (!isSound) fail("{}: {}", path, diagnostics.front().message);
+}
+
 /// Applies the flag or option at the front of `rest`, and returns how many arguments that took.
 size_t applyFlag(std::span<const std::string> rest, Command& command) {
   const std::string_view argument = rest[0];
@@ -77,9 +94,14 @@ size_t applyFlag(std::span<const std::string> rest, Command& command) {
   const Option* option = findOption(name);
   if (!option) {
     const Flag* flag = findFlag(argument);
-    if (!flag) refuseMisspeltOption(name);
+    if (!flag && !isUnsupportedFlag(name)) refuseMisspeltOption(name);
     const bool takesNext = flag && flag->value == FlagValue::Required && !hasValue && rest.size() > 1;
-    command.flags.push_back(takesNext ? rest[0] + "=" + rest[1] : rest[0]);
+    const std::string joined = takesNext ? rest[0] + "=" + rest[1] : rest[0];
+    if (name == "-Oconfig" && joined.size() > name.size() + 1) {
+      applyConfigFile(std::string_view(joined).substr(name.size() + 1), command);
+    } else {
+      command.flags.push_back(joined);
+    }
     return takesNext ? 2 : 1;
   }
   if (option->valueName.empty()) {

@@ -91,6 +91,13 @@ TEST_CASE_METHOD(Workspace, "a command line that makes no sense is refused, with
   CHECK_FALSE(has("a"));
 }
 
+TEST_CASE_METHOD(Workspace, "-Oconfig takes the program's options too") {
+  write("good.cfg", "--ssa-rewrite # a comment\n--time-report");
+  CHECK_THAT(run("sprv-opt -Oconfig good.cfg material.spv").errors, ContainsSubstring("  ssa-rewrite\n"));
+  write("bad.cfg", "-O material.spv");
+  CHECK_THAT(refuse("sprv-opt -Oconfig=bad.cfg material.spv -o a"), ContainsSubstring("bad.cfg: "));
+}
+
 TEST_CASE_METHOD(Workspace, "a binary is not written to a terminal") {
   CHECK_THAT(runOnTerminal("sprv-opt material.spv -o -"), ContainsSubstring("add -S"));
 }

@@ -70,7 +70,7 @@ need_build_dependencies() {
 need_test_dependencies() {
   need_build_dependencies
   pkg-config --atleast-version=3 catch2-with-main || from_conda 'catch2=3' catch2.pc catch2-with-main.pc || true
-  [[ $(spirv-val --version 2>&1) =~ v(202[6-9]|20[3-9][0-9]) ]] || install_spirv_tools
+  [[ $(spirv-val --version 2>&1) =~ Tools\ v?20(2[6-9]|[3-9][0-9]) ]] || install_spirv_tools
   need_tool glslang 'Glslang Version: 11:(1[4-9]|[2-9][0-9])' 'glslang>=14'
 }
 

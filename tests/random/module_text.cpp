@@ -114,6 +114,11 @@ std::string ModuleText::constant(const Type* type, std::span<const uint64_t> bit
 
 std::string ModuleText::index(uint32_t value) { return scalarConstant(&uint_, value); }
 
+std::string ModuleText::specConstantOperation(const Type* type, std::string_view opcode, std::string_view operands) {
+  const std::string definition = fmt::format("OpSpecConstantOp {} {}{}", this->type(type), opcode.substr(2), operands);
+  return declare(freshId(), definition);
+}
+
 std::string ModuleText::function(const Function& function) {
   std::string id = "%" + function.name;
   if (isNew(id)) pending_.push_back(&function);

@@ -22,6 +22,7 @@ class ModuleText {
   std::string pointer(std::string_view storageClass, const std::string& pointee);
   std::string constant(const Type* type, std::span<const uint64_t> bits);
   std::string index(uint32_t value);
+  std::string specConstantOperation(const Type* type, std::string_view opcode, std::string_view operands);
   std::string function(const Function& function);
   std::string functionType(const Function& function);
   std::string_view storageClass(const Variable& variable) const;

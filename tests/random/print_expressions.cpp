@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "random/function_text.h"
 
 namespace sprv::random {
@@ -9,6 +11,19 @@ std::string literalIndices(const Node& place) {
   std::string text;
   for (const Node& index : place.children) text += " " + std::to_string(index.literals[0]);
   return text;
+}
+
+bool isSpecConstant(const Node& node) { return node.variable && node.variable->storage == Storage::SpecConstant; }
+
+/// Whether OpSpecConstantOp can compute it.
+bool isKnownAtSpecialization(const Node& node) {
+  if (node.kind == Node::Constant || isSpecConstant(node)) return true;
+  const bool isAllowed = node.text.starts_with("OpBitwise") || node.text.starts_with("OpShift") ||
+                         node.text.starts_with("OpLogical") || node.text == "OpIAdd" || node.text == "OpISub" ||
+                         node.text == "OpIMul" || node.text == "OpIEqual" || node.text == "OpINotEqual" ||
+                         node.text == "OpSLessThan";
+  return isAllowed && std::all_of(node.children.begin(), node.children.end(), isKnownAtSpecialization) &&
+         node.any(isSpecConstant);
 }
 
 }  // namespace
@@ -34,6 +49,7 @@ std::string FunctionText::value(const Node& node) {
 std::string FunctionText::operation(const Node& node) {
   std::string operands;
   for (const Node& child : node.children) operands += " " + value(child);
+  if (isKnownAtSpecialization(node)) return module_.specConstantOperation(node.type, node.text, operands);
   if (node.text.starts_with("OpGroupNonUniform")) module_.require("GroupNonUniformArithmetic");
   if (node.text.ends_with("Fine")) module_.require("DerivativeControl");
   for (const uint64_t literal : node.literals) operands += " " + std::to_string(literal);

@@ -30,6 +30,8 @@ void bufferOutputs(Module& module, PassContext& context);
 // scalar/
 void simplifyInstructions(Function& function, PassContext& context);
 void propagateConstants(Function& function, PassContext& context);
+/// The same, skipped where instruction simplification has left nothing for it.
+void propagateConstantsAfterFolding(Function& function, PassContext& context);
 void numberValues(Function& function, PassContext& context);
 void propagateConditions(Function& function, PassContext& context);
 void reassociate(Function& function, PassContext& context);

@@ -26,6 +26,10 @@ class Decorations {
  public:
   std::span<const DecorationEntry> entries() const { return entries_; }
   const DecorationEntry* find(Decoration kind, uint32_t member = kNoMember) const;
+  bool has(Decoration kind, uint32_t member = kNoMember) const {
+    const auto bit = static_cast<uint32_t>(kind);
+    return member == kNoMember && bit < 64 ? (commonKinds_ >> bit & 1) != 0 : find(kind, member) != nullptr;
+  }
   bool onAnyMember(Decoration kind) const;
   /// Some entry has a meaning that sprv does not model, so its target must stay as it is.
   bool pinsTarget() const { return pinsTarget_; }
@@ -33,6 +37,7 @@ class Decorations {
  private:
   friend class Module;
   std::span<const DecorationEntry> entries_;
+  uint64_t commonKinds_ = 0;  // those below 64 that the whole value has
   bool pinsTarget_ = false;
 };
 

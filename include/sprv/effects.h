@@ -28,15 +28,14 @@ inline constexpr MemorySet kShared = kOutput | kWorkgroup | kBuffer | kImage | k
 inline constexpr MemorySet kWritable = kShared | kFunction | kPrivate | kHelperState;
 }  // namespace memory
 
-struct Effects {
+struct alignas(8) Effects {
   MemorySet reads = memory::kNone;
   MemorySet writes = memory::kNone;
   /// It may be dropped when its result is unused.
   bool removable : 1 = false;
   /// An identical instruction that dominates it, and sees the same memory, may stand in for it.
   bool mergeable : 1 = false;
-  /// It may run where it did not before.
-  bool speculatable : 1 = false;
+
   /// It depends on which invocations are active: it merges only within a block, and never moves.
   bool convergent : 1 = false;
   /// It may move up, out of a branch, but never down into one.
@@ -55,6 +54,9 @@ struct Effects {
 
 /// Whatever is not modelled, calls included, gets the worst case.
 Effects effectsOf(const Inst* inst);
+
+/// Whether `inst` may run where it did not before: it cannot fault, and any load is provably in bounds.
+bool isSpeculatable(const Inst* inst);
 
 /// The class of the memory that `pointer` points to.
 MemorySet memoryOf(const Inst* pointer);

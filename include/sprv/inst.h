@@ -148,7 +148,7 @@ class Inst {
   // Decorations and debug information.
   const Decorations* decorations() const { return decorations_; }
   bool hasDecoration(Decoration kind, uint32_t member = kNoMember) const {
-    return decorations_ && decorations_->find(kind, member);
+    return decorations_ && decorations_->has(kind, member);
   }
   /// The first literal of a decoration, such as the number of a Binding.
   std::optional<uint32_t> decorationValue(Decoration kind, uint32_t member = kNoMember) const;
@@ -158,6 +158,9 @@ class Inst {
   /// It contributes to Position or an Invariant output. The driver keeps this up to date.
   bool feedsInvariant() const { return has(kFeedsInvariant); }
   void setFeedsInvariant(bool feeds) { set(kFeedsInvariant, feeds); }
+  /// Set by instruction simplification, and cleared by any change to it, its operand list or its uses.
+  bool isSimplified() const { return has(kSimplified); }
+  void setSimplified(bool isDone) { set(kSimplified, isDone); }
   /// Empty if it has none.
   std::string name(uint32_t member = kNoMember) const;
   const DebugName* names() const { return names_; }
@@ -182,6 +185,8 @@ class Inst {
   void replaceWith(Inst* value);
   /// Like `replaceWith`, where `twin` is the same computation: it keeps only the freedoms that both had.
   void mergeInto(Inst* twin);
+  /// Reports a change that is none of these, such as one of its decorations.
+  void noteEdit();
   /// Any remaining user must be erased too.
   void erase();
   /// Places a new instruction, or moves one within its function.
@@ -207,11 +212,11 @@ class Inst {
     kDebugInfo = 32,
     kFeedsInvariant = 64,
     kInterned = 128,
+    kSimplified = 256,
   };
   bool has(Flag flag) const { return (flags_ & flag) != 0; }
   void set(Flag flag, bool on) { flags_ = static_cast<uint16_t>(on ? flags_ | flag : flags_ & ~flag); }
   void setOp(Op op);
-  void noteEdit() const;
   static Inst* joinRecords(Inst* earlier, Inst* later);
   void detach();
   void attach(Block* block, Inst* before);
@@ -254,6 +259,7 @@ inline void Use::link(Inst* value) {
 
 inline void Use::unlink() {
   if (!previous_) return;
+  value_->setSimplified(false);
   *previous_ = next_;
   if (next_) next_->previous_ = previous_;
   previous_ = nullptr;

@@ -26,15 +26,17 @@ class Type : public Inst {
   uint32_t width() const { return width_; }
   bool isSigned() const { return scalar_->isInt() && scalar_->literal(1) != 0; }
   /// Components of a vector; 1 for any other type.
-  uint32_t componentCount() const { return isVector() ? literal(0) : 1; }
+  uint32_t componentCount() const { return isVector() ? memberCount_ : 1; }
   /// Components, columns, elements or members; 0 if there are none or their number is not known yet.
-  uint32_t memberCount() const;
+  uint32_t memberCount() const { return memberCount_; }
   /// The type of member `at` of a composite; null for other types.
-  Type* member(uint64_t at = 0) const;
+  Type* member(uint64_t at = 0) const {
+    return isStruct() && at < memberCount_ ? static_cast<Type*>(operand(static_cast<uint32_t>(at))) : element_;
+  }
 
   StorageClass storageClass() const { return static_cast<StorageClass>(literal(0)); }
   /// Null for an untyped pointer or another type.
-  Type* pointee() const { return is(Op::TypePointer) && operand(0) ? operand(0)->asType() : nullptr; }
+  Type* pointee() const { return is(Op::TypePointer) ? static_cast<Type*>(operand(0)) : nullptr; }
 
   /// How many 32-bit registers a value fills, roughly and with saturation.
   uint32_t lanes() const { return lanes_; }
@@ -57,6 +59,8 @@ class Type : public Inst {
   void deriveProperties(const Module& module);
 
   Type* scalar_ = this;
+  Type* element_ = nullptr;
+  uint32_t memberCount_ = 0;
   uint32_t width_ = 0;
   uint32_t lanes_ = 0;
   uint32_t depth_ = 0;

@@ -27,8 +27,8 @@ enum class Family : uint8_t {
   Barrier,
   Emit,
   ImageWrite,
-  Opaque,  // reads hidden state
   Division,
+  Opaque,  // reads hidden state; from here on, the operands matter too
   Load,
   Store,
   Sample,
@@ -137,8 +137,8 @@ constexpr Effects effectsOfFamily(Family family) {
   switch (family) {
     case Family::Commutative: effects.commutative = true; [[fallthrough]];
     case Family::Componentwise: effects.componentwise = true; [[fallthrough]];
-    case Family::Pure: effects.speculatable = true; return effects;
-    case Family::Symmetric: effects.commutative = effects.speculatable = true; return effects;
+    case Family::Pure: return effects;
+    case Family::Symmetric: effects.commutative = true; return effects;
     case Family::Division: effects.componentwise = true; return effects;
     case Family::Partial:
     case Family::Sample:
@@ -228,7 +228,7 @@ Effects accessEffects(const Inst* access) {
                              static_cast<uint32_t>(MemoryAccess::NonPrivatePointer);
   const Inst* pointer = access->pointer();
   const Inst* root = rootOf(pointer);
-  const MemorySet touched = memoryOf(pointer);
+  const MemorySet touched = memoryOf(root);
   const Type* held = root->type()->pointee();
   const bool isVolatile = hasBit(access->memoryAccess(), MemoryAccess::Volatile) ||
                           root->hasDecoration(Decoration::Volatile) || (held && held->hasVolatileMember());
@@ -240,11 +240,12 @@ Effects accessEffects(const Inst* access) {
   if (access->is(Op::Store)) {
     return {.reads = isCoherent ? touched : memory::kNone, .writes = touched, .plainAccess = !isCoherent};
   }
-  if (isCoherent || (root->decorations() && isChangingBuiltIn(root))) return {.reads = touched, .removable = true};
+  if (isCoherent || (root->hasDecoration(Decoration::BuiltIn) && isChangingBuiltIn(root)))
+    return {.reads = touched, .removable = true};
   return {.reads = touched,
           .removable = true,
           .mergeable = true,
-          .speculatable = isSafeToLoadAnywhere(pointer, root),
+
           .plainAccess = true};
 }
 
@@ -293,6 +294,29 @@ bool isSafeDivisor(const Inst* divisor) {
   return divisor->is(Op::Constant) && divisor->bits() != 0 && divisor->signedValue() != -1;
 }
 
+Family familyOf(const Inst* inst) {
+  const auto code = static_cast<size_t>(inst->op());
+  return code < kTableSize ? kFamilies[code] : Family::Unmodelled;
+}
+
+Effects effectsByOperands(const Inst* inst, Family family) {
+  Effects effects = kFamilyEffects[static_cast<size_t>(family)];
+  switch (family) {
+    case Family::Load:
+    case Family::Store: effects = accessEffects(inst); break;
+    case Family::Sample:
+    case Family::ImplicitSample: effects = imageReadEffects(inst, effects); break;
+    case Family::Atomic: effects = atomicEffects(inst); break;
+    case Family::Extended: effects = extendedEffects(inst); break;
+    case Family::Opaque:
+      effects.removable = inst->literals().empty() || !hasBit(inst->literal(0), MemoryAccess::Volatile);
+      break;
+    default: break;
+  }
+  if (inst->isPinned()) return {.reads = effects.reads, .writes = effects.writes, .convergent = effects.convergent};
+  return effects;
+}
+
 }  // namespace
 
 const Inst* rootOf(const Inst* pointer) {
@@ -334,24 +358,24 @@ MemorySet memoryOf(const Inst* pointer) {
 }
 
 Effects effectsOf(const Inst* inst) {
-  const auto code = static_cast<size_t>(inst->op());
-  const Family family = code < kTableSize ? kFamilies[code] : Family::Unmodelled;
-  Effects effects = kFamilyEffects[static_cast<size_t>(family)];
-  switch (family) {
-    case Family::Division: effects.speculatable = isSafeDivisor(inst->operand(1)); break;
+  const Family family = familyOf(inst);
+  if (family < Family::Opaque && !inst->isPinned()) [[likely]]
+    return kFamilyEffects[static_cast<size_t>(family)];
+  return effectsByOperands(inst, family);
+}
+
+bool isSpeculatable(const Inst* inst) {
+  if (inst->isPinned()) return false;
+  switch (familyOf(inst)) {
+    case Family::Pure:
+    case Family::Componentwise:
+    case Family::Commutative:
+    case Family::Symmetric: return true;
+    case Family::Division: return isSafeDivisor(inst->operand(1));
     case Family::Load:
-    case Family::Store: effects = accessEffects(inst); break;
-    case Family::Sample:
-    case Family::ImplicitSample: effects = imageReadEffects(inst, effects); break;
-    case Family::Atomic: effects = atomicEffects(inst); break;
-    case Family::Extended: effects = extendedEffects(inst); break;
-    case Family::Opaque:
-      effects.removable = inst->literals().empty() || !hasBit(inst->literal(0), MemoryAccess::Volatile);
-      break;
-    default: break;
+      return isSafeToLoadAnywhere(inst->pointer(), rootOf(inst->pointer())) && accessEffects(inst).mergeable;
+    default: return false;
   }
-  if (inst->isPinned()) return {.reads = effects.reads, .writes = effects.writes, .convergent = effects.convergent};
-  return effects;
 }
 
 }  // namespace sprv

@@ -55,6 +55,10 @@ class Slicer {
       }
     }
     while (!pending_.empty()) visit(pending_.pop());
+    // What is free now may be worth another look.
+    for (Inst* inst : wasMarked_) {
+      if (!inst->feedsInvariant() && inst->type() && inst->type()->scalar()->isFloat()) inst->noteEdit();
+    }
   }
 
  private:
@@ -64,7 +68,10 @@ class Slicer {
       function->setFeedsInvariant(false);
       for (Inst* parameter : function->parameters()) parameter->setFeedsInvariant(false);
       for (const Block* block : function->blocks()) {
-        for (Inst* inst = block->first(); inst; inst = inst->next()) inst->setFeedsInvariant(false);
+        for (Inst* inst = block->first(); inst; inst = inst->next()) {
+          if (inst->feedsInvariant()) wasMarked_.push_back(inst);
+          inst->setFeedsInvariant(false);
+        }
       }
     }
   }
@@ -132,6 +139,7 @@ class Slicer {
 
   Module& module_;
   SmallVector<Inst*, 64> pending_;
+  SmallVector<Inst*, 64> wasMarked_;
   SmallVector<const Inst*, 16> readRoots_;
 };
 

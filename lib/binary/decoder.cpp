@@ -8,6 +8,21 @@ namespace sprv {
 using grammar::Category;
 using grammar::Tail;
 
+namespace {
+
+bool isUsualDecoration(std::span<const uint32_t> words) {
+  if (words.empty()) return false;
+  const Decoration kind{words[0]};
+  if (words.size() == 1) {
+    return kind == Decoration::RelaxedPrecision || (kind >= Decoration::Block && kind <= Decoration::ColMajor) ||
+           (kind >= Decoration::NoPerspective && kind <= Decoration::NonReadable);
+  }
+  return words.size() == 2 && ((kind >= Decoration::Stream && kind <= Decoration::XfbStride) ||
+                               kind == Decoration::ArrayStride || kind == Decoration::MatrixStride);
+}
+
+}  // namespace
+
 IdSlot& IdTable::sparseAt(uint32_t id, size_t offset) {
   if (id == 0 || id >= bound_) failAt(offset, "id {} is outside the module's bound of {}", id, bound_);
   return sparse_[id];
@@ -58,22 +73,42 @@ const Decoded& Decoder::next() {
 }
 
 bool Decoder::splitPlainly(const grammar::Instruction& info, std::span<const uint32_t> operands) {
-  const size_t ids = info.tail == Tail::Ids ? operands.size() : info.leadingIds;
   if (operands.size() < info.leadingIds) return false;
-  const std::span<const uint32_t> rest = operands.subspan(ids);
-  bool isPlain = info.tail == Tail::Integers || (info.tail != Tail::Mixed && rest.empty());
-  if (info.tail == Tail::Mixed) {
-    // The instructions that fill most modules, in their usual forms.
-    switch (current_.op) {
-      case Op::Load:
-      case Op::Store: isPlain = rest.empty(); break;
-      case Op::Name: isPlain = !rest.empty() && grammar::stringWordCount(rest) == rest.size(); break;
-      default: break;
-    }
-  }
+  const size_t ids = info.tail == Tail::Ids ? operands.size() : info.leadingIds;
   current_.ids = operands.first(ids);
-  current_.literals = rest;
-  return isPlain;
+  current_.literals = operands.subspan(ids);
+  return info.tail == Tail::Mixed ? hasUsualForm(operands) : info.tail == Tail::Integers || current_.literals.empty();
+}
+
+/// Spares the instructions that fill most modules a walk through the grammar.
+bool Decoder::hasUsualForm(std::span<const uint32_t> operands) {
+  const std::span<const uint32_t> rest = current_.literals;
+  const auto isString = [](std::span<const uint32_t> words) {
+    return !words.empty() && grammar::stringWordCount(words) == words.size();
+  };
+  switch (current_.op) {
+    case Op::Load:
+    case Op::Store: return rest.empty();
+    case Op::Name:
+    case Op::String: return isString(rest);
+    case Op::MemberName: return !rest.empty() && isString(rest.subspan(1));
+    case Op::Decorate: return isUsualDecoration(rest);
+    case Op::MemberDecorate: return !rest.empty() && isUsualDecoration(rest.subspan(1));
+    case Op::Constant: return rest.size() == wordsOfNumber();
+    case Op::TypeFloat:
+    case Op::TypeVector:
+    case Op::TypeMatrix: return rest.size() == 1;
+    case Op::TypeInt: return rest.size() == 2;
+    case Op::SelectionMerge:
+    case Op::LoopMerge: return rest.size() == 1 && rest[0] <= 2;
+    case Op::TypePointer:
+    case Op::Variable:
+      if (operands.size() != (current_.op == Op::Variable ? 1 : 2)) return false;
+      current_.literals = operands.first(1);
+      current_.ids = operands.subspan(1);
+      return StorageClass{operands[0]} <= StorageClass::StorageBuffer;
+    default: return false;
+  }
 }
 
 uint32_t Decoder::wordsOfNumber() {

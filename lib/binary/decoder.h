@@ -63,6 +63,7 @@ class Decoder {
  private:
   uint32_t lengthAt(size_t offset) const;
   bool splitPlainly(const grammar::Instruction& info, std::span<const uint32_t> operands);
+  bool hasUsualForm(std::span<const uint32_t> operands);
   void splitByGrammar(const grammar::Instruction& info, std::span<const uint32_t> operands);
   void decodeExtended(std::span<const uint32_t> operands);
   uint32_t wordsOfNumber();

@@ -203,6 +203,7 @@ void WriteContext::encode(Section& out, const Inst* inst, uint32_t resultId, Spa
       std::vector<uint32_t> name;
       grammar::encodeString(grammar::glslSet().name.view(), name);
       imports.add(Op::ExtInstImport, {glslImport_ = newId()}, name);
+      noteOwner(glslImport_, &grammar::glslSet());
     }
     words.append({{glslImport_, static_cast<uint32_t>(inst->op()) - kGlslOpBase}});
     return out.add(Op::ExtInst, words, operandIds);
@@ -211,6 +212,10 @@ void WriteContext::encode(Section& out, const Inst* inst, uint32_t resultId, Spa
   if (operandIds.size() == grammar::findInstruction(static_cast<uint32_t>(inst->op()))->leadingIds) {
     words.append(operandIds);
     return out.add(inst->op(), words, inst->literals());
+  }
+  if (inst->is(Op::TypePointer)) {
+    words.push_back(inst->literal(0));
+    return out.add(Op::TypePointer, words, operandIds);
   }
   if (inst->is(Op::ExtInst) && inst->literals().size() == 1) {
     words.append({{operandIds[0], inst->literal(0)}});

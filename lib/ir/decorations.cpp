@@ -76,6 +76,8 @@ const Decorations* Module::internDecorations(Span<DecorationEntry> entries) {
     entry.literals = arena.copy(entry.literals);
     entry.ids = arena.copy<Inst*>(entry.ids);
     set.pinsTarget_ |= !isModelled(entry.kind);
+    const auto bit = static_cast<uint32_t>(entry.kind);
+    if (entry.member == kNoMember && bit < 64) set.commonKinds_ |= uint64_t{1} << bit;
   }
   set.entries_ = arena.copy<DecorationEntry>(distinct);
   return storage_->decorationSets.insert(hash, arena.make(set));

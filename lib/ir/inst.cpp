@@ -22,7 +22,7 @@ uint64_t Inst::caseValue(uint32_t successor) const {
 }
 
 std::optional<uint32_t> Inst::decorationValue(Decoration kind, uint32_t member) const {
-  const DecorationEntry* entry = decorations_ ? decorations_->find(kind, member) : nullptr;
+  const DecorationEntry* entry = hasDecoration(kind, member) ? decorations_->find(kind, member) : nullptr;
   if (!entry || entry->literals.empty()) return std::nullopt;
   return entry->literals[0];
 }
@@ -53,7 +53,8 @@ Inst* Inst::survivor() {
   return inst;
 }
 
-void Inst::noteEdit() const {
+void Inst::noteEdit() {
+  setSimplified(false);
   if (block_) ++block_->function_->edits_;
 }
 
@@ -104,6 +105,7 @@ void Inst::appendOperand(Inst* value) {
 }
 
 void Inst::swapRemoveOperand(uint32_t at) {
+  setSimplified(false);
   Use& last = operands_[--operandCount_];
   last.unlink();
   if (at != operandCount_) operands_[at].set(last.value_);
@@ -147,7 +149,7 @@ void Inst::detach() {
     records_ = nullptr;
   }
   --block_->function_->size_;
-  noteEdit();
+  ++block_->function_->edits_;
 }
 
 void Inst::attach(Block* block, Inst* before) {
@@ -161,7 +163,7 @@ void Inst::attach(Block* block, Inst* before) {
     block->orphanRecords_ = nullptr;
   }
   ++block->function_->size_;
-  noteEdit();
+  ++block->function_->edits_;
 }
 
 void Inst::moveBefore(Inst* position) {

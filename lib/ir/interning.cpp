@@ -93,6 +93,7 @@ void Module::reintern() {
     for (Block* block : function->blocks()) {
       for (Inst* inst : *block) {
         refreshType(inst);
+        inst->setSimplified(false);
         // OpCopyLogical is only valid between different types.
         if (inst->is(Op::CopyLogical) && inst->type() == inst->operand(0)->type()) inst->setOp(Op::CopyObject);
       }

@@ -26,28 +26,25 @@ bool isPhysical(const Module& module, StorageClass storage) {
          module.addressingModel == AddressingModel::Physical64;
 }
 
-}  // namespace
-
-uint32_t Type::memberCount() const {
-  if (isVector() || isMatrix()) return literal(0);
-  if (isStruct()) return operandCount();
-  if (!isArray() || !operand(1)->is(Op::Constant)) return 0;
-  const uint64_t length = operand(1)->bits();
+uint32_t countMembers(const Type& type) {
+  if (type.isVector() || type.isMatrix()) return type.literal(0);
+  if (type.isStruct()) return type.operandCount();
+  if (!type.isArray() || !type.operand(1)->is(Op::Constant)) return 0;
+  const uint64_t length = type.operand(1)->bits();
   return length > UINT32_MAX ? 0 : static_cast<uint32_t>(length);
 }
 
-Type* Type::member(uint64_t at) const {
-  if (isStruct()) return at < operandCount() ? operand(static_cast<uint32_t>(at))->asType() : nullptr;
-  const bool isUniform = isVector() || isMatrix() || isArray() || is(Op::TypeRuntimeArray) || isCooperative(op()) ||
-                         is(Op::TypeNodePayloadArrayAMDX);
-  return isUniform ? operand(0)->asType() : nullptr;
-}
+}  // namespace
 
 void Type::deriveProperties(const Module& module) {
   uint64_t lanes = 0;
   opaque_ = false;
   storageOnly_ = false;
   depth_ = 1;
+  const bool isUniform = isVector() || isMatrix() || isArray() || is(Op::TypeRuntimeArray) || isCooperative(op()) ||
+                         is(Op::TypeNodePayloadArrayAMDX);
+  element_ = isUniform ? operand(0)->asType() : nullptr;
+  memberCount_ = countMembers(*this);
   if (isScalar()) {
     width_ = isBool() ? 1 : literal(0);
     lanes = (uint64_t{width_} + 31) / 32;
@@ -59,11 +56,13 @@ void Type::deriveProperties(const Module& module) {
     for (uint32_t at = 0; at < (isStruct() ? operandCount() : 1); ++at) {
       const Type* part = member(at);
       lanes += part->lanes_;
-      volatileMember_ |= part->volatileMember_ || hasDecoration(Decoration::Volatile, at);
-      coherentMember_ |= part->coherentMember_ || hasDecoration(Decoration::Coherent, at);
+      volatileMember_ |= part->volatileMember_;
+      coherentMember_ |= part->coherentMember_;
       opaque_ |= part->opaque_;
       storageOnly_ |= part->storageOnly_ && !isCooperative(op());
     }
+    volatileMember_ |= decorations() && decorations()->onAnyMember(Decoration::Volatile);
+    coherentMember_ |= decorations() && decorations()->onAnyMember(Decoration::Coherent);
     if (!isStruct()) lanes *= isCooperative(op()) ? kCooperativeLanes : std::max(memberCount(), 1U);
     opaque_ |= is(Op::TypeRuntimeArray) || is(Op::TypeNodePayloadArrayAMDX);
     if (isVector() || isMatrix()) {

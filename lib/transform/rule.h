@@ -52,6 +52,10 @@ struct Operation {
 
 using Bindings = std::array<Inst*, Pattern::kSlots>;
 
+/// One bit that stands for an opcode, among others, or for any constant. Most rules are ruled out by these alone.
+inline constexpr uint64_t kConstantBit = uint64_t{1} << 63;
+constexpr uint64_t bitOf(Op op) { return uint64_t{1} << static_cast<uint32_t>(op) % 63; }
+
 struct Rule {
   Pattern from;
   /// Its operations on constants alone are folded; the rule does not apply if they cannot be.
@@ -59,6 +63,8 @@ struct Rule {
   /// It changes floating-point results within what fast arithmetic allows.
   bool needsFastMath = false;
   bool (*guard)(const Bindings&) = nullptr;
+  /// The bits of the root's operands in `from`.
+  uint64_t operandBits = 0;
 };
 
 /// All the rules, those of one root opcode together.
@@ -68,5 +74,7 @@ std::span<const Rule> rulesFor(Op root);
 /// What `rule` makes of `inst`, built just before it; null if it does not apply. Handles commuted operands, splat
 /// constants, differences in signedness and floating-point permission, and never lets code grow.
 Inst* applyRule(const Rule& rule, Inst* inst, const FloatRules& floatRules);
+/// The same with the first rule that applies.
+Inst* applyRules(Inst* inst, const FloatRules& floatRules);
 
 }  // namespace sprv

@@ -13,8 +13,18 @@ using Kind = Pattern::Kind;
 using Node = Pattern::Node;
 
 uint64_t bitsOf(int number, const Type* type) {
+  if (number == 0) return 0;
   return type->scalar()->isFloat() ? *folding::encodeFloat(number, type->width())
                                    : static_cast<uint64_t>(number) & lowBits(type->width());
+}
+
+bool isNumber(const Inst* value, int number) {
+  const Inst* scalar = value->isConstant() ? splatOf(value) : nullptr;
+  return scalar && scalar->bits() == bitsOf(number, scalar->type());
+}
+
+bool isPlainNumberType(const Type* type) {
+  return type->isOrdinary() && (!type->scalar()->is(Op::TypeFloat) || type->scalar()->isFloat());
 }
 
 bool yieldsBoolean(Op op) { return op >= Op::Any && op <= Op::FUnordGreaterThanEqual && op != Op::Select; }
@@ -33,7 +43,7 @@ class Application {
       const Node* node = rule_.from.nodes.data();
       const bool matches = match(node, root_);
       choices = std::max(choices, 1U << commutatives_);
-      if (matches && (!rule_.guard || rule_.guard(bindings_))) return replace();
+      if (matches && isPermitted() && (!rule_.guard || rule_.guard(bindings_))) return replace();
     }
     return nullptr;
   }
@@ -42,10 +52,7 @@ class Application {
   bool match(const Node*& next, Inst* value) {
     const Node& node = *next++;
     if (node.kind == Kind::Operation) return matchOperation(node, next, value);
-    if (node.kind == Kind::Number) {
-      const Inst* scalar = splatOf(value);
-      return scalar && scalar->bits() == bitsOf(node.number, scalar->type());
-    }
+    if (node.kind == Kind::Number) return isNumber(value, node.number);
     if (node.kind == Kind::Constant && !value->isConstant()) return false;
     Inst*& bound = bindings_[node.slot];
     if (!bound) bound = value;
@@ -53,21 +60,24 @@ class Application {
   }
 
   bool matchOperation(const Node& node, const Node*& next, Inst* inst) {
-    if (!inst->is(node.op) || !inst->isLocal() || inst->isPinned()) return false;
-    if (inst->type()->scalar()->is(Op::TypeFloat) && !inst->type()->scalar()->isFloat()) return false;
-    const FloatMode mode = floatRules_.modeOf(inst);
-    if (mode == FloatMode::Controlled || (rule_.needsFastMath && mode != FloatMode::Fast)) return false;
-    mode_ = std::max(mode_, mode);
+    if (!inst->is(node.op) || !inst->isLocal()) return false;
     if (!matched_.contains(inst)) matched_.push_back(inst);
     const bool swap = node.arity == 2 && effectsOf(inst).commutative && (swaps_ >> commutatives_++ & 1) != 0;
     for (uint32_t at = 0; at < node.arity; ++at) {
-      Inst* operand = inst->operand(swap ? 1 - at : at);
-      const Type* type = operand->type();
-      if (!type->isOrdinary() || (type->scalar()->is(Op::TypeFloat) && !type->scalar()->isFloat()) ||
-          !match(next, operand))
-        return false;
+      if (!match(next, inst->operand(swap ? 1 - at : at))) return false;
     }
     return true;
+  }
+
+  bool isPermitted() {
+    for (const Inst* inst : matched_) {
+      if (inst->isPinned() || !isPlainNumberType(inst->type())) return false;
+      for (const Inst* operand : inst->operands()) {
+        if (!isPlainNumberType(operand->type())) return false;
+      }
+      mode_ = std::max(mode_, floatRules_.modeOf(inst));
+    }
+    return mode_ == FloatMode::Fast || (mode_ == FloatMode::Exact && !rule_.needsFastMath);
   }
 
   /// A part of the replacement, once its constants are folded.
@@ -180,25 +190,33 @@ class Application {
   uint32_t commutatives_ = 0;
 };
 
-/// Whether some operand of `inst` could be what `node`, one of the root's children, asks for. Most rules end here.
-bool someOperandFits(const Node& node, const Inst* inst) {
-  if (node.kind == Kind::Value) return true;
-  for (const Inst* operand : inst->operands()) {
-    if (node.kind == Kind::Operation ? operand->is(node.op) : operand->isConstant()) return true;
-  }
-  return false;
+/// The commonest patterns, such as `x + 0` and `x - x`, fail on their last leaf, so that is looked at first.
+bool mayMatch(const Pattern& pattern, const Inst* inst) {
+  if (pattern.size != 3 || pattern.nodes[0].arity != 2) return true;
+  const Node& left = pattern.nodes[1];
+  const Node& right = pattern.nodes[2];
+  if (left.kind == Kind::Value && right.kind == Kind::Value)
+    return left.slot != right.slot || inst->operand(0) == inst->operand(1);
+  return right.kind != Kind::Number || isNumber(inst->operand(1), right.number) ||
+         isNumber(inst->operand(0), right.number);
 }
 
 }  // namespace
 
 Inst* applyRule(const Rule& rule, Inst* inst, const FloatRules& floatRules) {
-  const Node* node = rule.from.nodes.data() + 1;
-  for (uint32_t child = 0; child < rule.from.nodes[0].arity; ++child) {
-    if (!someOperandFits(*node, inst)) return nullptr;
-    for (uint32_t unread = 1; unread > 0; ++node) unread += node->arity - 1;
-  }
   return inst->type()->isScalarOrVector() && inst->type()->isOrdinary() ? Application(rule, inst, floatRules).run()
                                                                         : nullptr;
+}
+
+Inst* applyRules(Inst* inst, const FloatRules& floatRules) {
+  uint64_t operandBits = 0;
+  for (const Inst* operand : inst->operands())
+    operandBits |= operand->isConstant() ? kConstantBit : bitOf(operand->op());
+  for (const Rule& rule : rulesFor(inst->op())) {
+    if ((rule.operandBits & ~operandBits) != 0 || !mayMatch(rule.from, inst)) continue;
+    if (Inst* result = applyRule(rule, inst, floatRules)) return result;
+  }
+  return nullptr;
 }
 
 }  // namespace sprv

@@ -38,9 +38,24 @@ constexpr Operation iadd{Op::IAdd}, isub{Op::ISub}, imul{Op::IMul}, ineg{Op::SNe
     smoothstep{Op::GlslSmoothStep}, stof{Op::ConvertSToF}, utof{Op::ConvertUToF};
 // clang-format on
 
+constexpr uint64_t operandBitsOf(const Pattern& pattern) {
+  uint64_t bits = 0;
+  for (size_t at = 1; at < pattern.size;) {
+    const Pattern::Node& node = pattern.nodes[at];
+    if (node.kind != Pattern::Kind::Value)
+      bits |= node.kind == Pattern::Kind::Operation ? bitOf(node.op) : kConstantBit;
+    for (int unread = 1; unread > 0; ++at) unread += pattern.nodes[at].arity - 1;
+  }
+  return bits;
+}
+
 using Guard = bool (*)(const Bindings&);
-constexpr Rule rule(const Pattern& from, const Pattern& to, Guard guard = nullptr) { return {from, to, false, guard}; }
-constexpr Rule fast(const Pattern& from, const Pattern& to, Guard guard = nullptr) { return {from, to, true, guard}; }
+constexpr Rule rule(const Pattern& from, const Pattern& to, Guard guard = nullptr) {
+  return {from, to, false, guard, operandBitsOf(from)};
+}
+constexpr Rule fast(const Pattern& from, const Pattern& to, Guard guard = nullptr) {
+  return {from, to, true, guard, operandBitsOf(from)};
+}
 
 bool shiftsStayInside(const Bindings& bound) {
   const Inst* first = splatOf(bound[C]);

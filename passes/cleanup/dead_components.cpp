@@ -29,6 +29,17 @@ uint32_t spanOf(const Inst* construct, const Inst* part) {
   return construct->type()->isVector() ? part->type()->componentCount() : 1;
 }
 
+/// Without such an instruction, all that is assembled is read.
+bool readsPartOfComputed(const Inst* inst) {
+  if (!inst->is(Op::CompositeExtract) && !inst->is(Op::VectorShuffle) && !inst->is(Op::CompositeInsert)) return false;
+  const auto isComputed = [](const Inst* value) {
+    return value->isLocal() && !value->is(Op::Load) &&
+           (assembles(value) || value->is(Op::Phi) || effectsOf(value).componentwise);
+  };
+  return isComputed(inst->operand(inst->operandCount() - 1)) ||
+         (inst->is(Op::VectorShuffle) && isComputed(inst->operand(0)));
+}
+
 class ComponentLiveness {
  public:
   explicit ComponentLiveness(Function& function) : module_(function.module()), read_(function) {}
@@ -71,7 +82,7 @@ class ComponentLiveness {
     if (assembles(inst) || inst->is(Op::Phi)) return true;
     // An undefined divisor would be undefined behaviour.
     const Effects effects = effectsOf(inst);
-    return effects.componentwise && effects.speculatable;
+    return effects.componentwise && isSpeculatable(inst);
   }
 
   void demand(Inst* value, Mask mask) {
@@ -142,12 +153,14 @@ class ComponentLiveness {
 
 void eliminateDeadComponents(Function& function, PassContext& /*context*/) {
   SmallVector<Inst*, 64> assemblers;
+  bool anyPartlyRead = false;
   for (const Block* block : function.blocks()) {
     for (Inst* inst = block->first(); inst; inst = inst->next()) {
       if (assembles(inst) && isTracked(inst) && !inst->isPinned()) assemblers.push_back(inst);
+      anyPartlyRead = anyPartlyRead || readsPartOfComputed(inst);
     }
   }
-  if (assemblers.empty()) return;
+  if (assemblers.empty() || !anyPartlyRead) return;
   ComponentLiveness liveness(function);
   for (const Block* block : function.blocks()) {
     for (Inst* inst = block->first(); inst; inst = inst->next()) liveness.seed(inst);

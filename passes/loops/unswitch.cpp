@@ -36,7 +36,7 @@ bool planHoisting(Inst* value, const Loop& loop, Plan& plan, uint32_t& steps) {
     return true;
   }
   const Effects effects = effectsOf(value);
-  if (++steps > kMostStepsOfCondition || !effects.isPure() || !effects.speculatable) return false;
+  if (++steps > kMostStepsOfCondition || !effects.isPure() || !isSpeculatable(value)) return false;
   for (Inst* operand : value->operands()) {
     if (!planHoisting(operand, loop, plan, steps)) return false;
   }

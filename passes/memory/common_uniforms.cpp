@@ -65,7 +65,7 @@ void eliminateCommonUniforms(Function& function, PassContext& /*context*/) {
       const Effects effects = effectsOf(inst);
       if (!effects.plainAccess || effects.reads != memory::kReadOnly) continue;
       // Speculatable means that every index is a constant within bounds, and none selects a descriptor.
-      if (effects.speculatable) {
+      if (isSpeculatable(inst)) {
         byVariable[rootOf(inst->pointer())->index()].push_back(inst);
       } else if (inst->type()->isOpaque() && !inst->pointer()->isLocal()) {
         if (const auto [known, isNew] = handles.emplace(inst->pointer()->index(), inst); !isNew)

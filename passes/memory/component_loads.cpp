@@ -90,7 +90,7 @@ void mergeComponentLoads(Function& function, PassContext& /*context*/) {
     const Inst* pointer = read.load->pointer();
     const uint32_t length = pointer->isAccessChain() ? pointer->operandCount() - (read.part == kWhole ? 1 : 2) : 0;
     const Vector vector{pointer->isAccessChain() ? pointer->pointer() : pointer, pointer, length,
-                        effects.speculatable ? nullptr : read.load->block()};
+                        isSpeculatable(read.load) ? nullptr : read.load->block()};
     const uint32_t* known = table.find(vector.hash(), [&](uint32_t at) { return vectors[at].isSameAs(vector); });
     read.vector = known ? *known : table.insert(vector.hash(), vectors.size());
     if (!known) vectors.push_back(vector);

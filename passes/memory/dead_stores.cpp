@@ -16,6 +16,17 @@ namespace {
 
 constexpr uint32_t kMaxTracked = 8;
 
+/// After value numbering, equal chains mostly are one; this spares the rest a full comparison.
+bool mayBeEqual(const Inst* one, const Inst* other) {
+  if (one == other || !one->isAccessChain() || !other->isAccessChain() || one->operandCount() < 2 ||
+      other->operandCount() < 2)
+    return true;
+  const Inst* last = one->operand(one->operandCount() - 1);
+  const Inst* otherLast = other->operand(other->operandCount() - 1);
+  return last == otherLast ||
+         (last->is(Op::Constant) && otherLast->is(Op::Constant) && last->bits() == otherLast->bits());
+}
+
 /// The pointers that are sure to be written before they are read, from some point on.
 struct Overwritten {
   const Inst* pointers[kMaxTracked];
@@ -33,7 +44,7 @@ struct Overwritten {
   bool covers(const Inst* pointer) {
     return std::ranges::any_of(all(), [&](const Inst* later) {
       return (pointer->isAccessChain() && pointer->pointer() == later) ||
-             (later->type() == pointer->type() && later->type()->pointee() &&
+             (later->type() == pointer->type() && mayBeEqual(later, pointer) && later->type()->pointee() &&
               overlapOf(later, pointer) == Overlap::Exactly);
     });
   }

@@ -90,7 +90,7 @@ class Hoister {
     for (const Inst* operand : inst->operands()) {
       if (!isAvailable(operand)) return false;
     }
-    if (!effects.speculatable && !surelyRuns(inst, places_[inst->block()])) return false;
+    if (!isSpeculatable(inst) && !surelyRuns(inst, places_[inst->block()])) return false;
     if ((effects.reads & memory::kWritable) == 0) return true;
     if (!states_) states_ = &function_.analysis<MemoryStates>();
     const Block* origin = states_->seenBy(inst).block;
@@ -213,7 +213,8 @@ bool sinkOperation(Block* merge, Inst* phi) {
     twins.push_back(operand);
   }
   const Effects effects = effectsOf(twins[0]);
-  if (!effects.isPure() || !effects.speculatable || effects.plainAccess || twins[0]->isAccessChain() || phi->isPinned())
+  if (!effects.isPure() || !isSpeculatable(twins[0]) || effects.plainAccess || twins[0]->isAccessChain() ||
+      phi->isPinned())
     return false;
   const std::optional<uint32_t> differing = onlyDifference(twins);
   if (!differing) return false;

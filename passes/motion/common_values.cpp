@@ -24,14 +24,15 @@ void hoistCommonValues(Function& function, PassContext& context) {
   for (Block* block : dominators.preorder().subspan(1)) {
     for (Inst* inst : *block) {
       const Effects effects = effectsOf(inst);
-      if (!effects.isPure() || !effects.speculatable || costOf(inst) > kMaxCost) continue;
+      if (!effects.isPure() || !isSpeculatable(inst)) continue;
       Inst*& known = table.entryFor(inst, effects.commutative);
       if (known == inst) continue;
       Block* shared = dominators.commonAncestor(known->block(), block);
       if (shared != known->block()) {
         const Loop* loop = loops.loopOf(shared);
         const bool runsMoreOften = loop && !(loops.contains(*loop, block) && loops.contains(*loop, known->block()));
-        if (runsMoreOften || !budget.grant(known, shared, block, "shared between branches")) {
+        if (runsMoreOften || costOf(inst) > kMaxCost ||
+            !budget.grant(known, shared, block, "shared between branches")) {
           known = inst;
           continue;
         }

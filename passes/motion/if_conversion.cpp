@@ -53,8 +53,7 @@ class IfConverter {
       Block* block = arm.exit.block;
       if (!block->terminator()->is(Op::Branch) || block->merge() || hasStructuralRole(block)) return false;
       for (const Inst* inst = block->first(); inst != block->terminator(); inst = inst->next()) {
-        const Effects effects = effectsOf(inst);
-        if (!effects.speculatable || (cost_ += costOf(inst)) > limit_) return false;
+        if (!isSpeculatable(inst) || (cost_ += costOf(inst)) > limit_) return false;
       }
       arm.blocks.push_back(block);
     }

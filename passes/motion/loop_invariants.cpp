@@ -21,22 +21,28 @@ class InvariantHoister {
       if (!loops_.loopOf(block)) continue;
       bool followsEffects = false;
       for (Inst* inst : *block) {
+        if (block != loops_.loopOf(block)->header && !hasInvariantOperands(inst, *loops_.loopOf(block))) continue;
         const Effects effects = effectsOf(inst);
         followsEffects |= !effects.removable;
         if (!effects.mergeable || effects.convergent || effects.needsDerivatives || inst->is(Op::SampledImage))
           continue;
         // The start of a header runs whenever its loop is entered.
         const bool surelyRuns = block == loops_.loopOf(block)->header && !followsEffects;
-        if (effects.speculatable || surelyRuns) hoist(inst, effects);
+        if (isSpeculatable(inst) || surelyRuns) hoist(inst, effects);
       }
     }
   }
 
  private:
-  bool isInvariant(const Inst* inst, Effects effects, const Loop& loop) {
+  bool hasInvariantOperands(const Inst* inst, const Loop& loop) const {
     for (const Inst* operand : inst->operands()) {
       if (!loops_.isInvariant(loop, operand)) return false;
     }
+    return true;
+  }
+
+  bool isInvariant(const Inst* inst, Effects effects, const Loop& loop) {
+    if (!hasInvariantOperands(inst, loop)) return false;
     if ((effects.reads & memory::kWritable) == 0) return true;
     if (!states_) states_ = &function_.analysis<MemoryStates>();
     const Block* origin = states_->seenBy(inst).block;
@@ -48,7 +54,7 @@ class InvariantHoister {
          loop = loop->parent) {
       Block* before = dominators_.parent(loop->header);
       if (loops_.loopOf(before) != loop->parent) return;
-      if (!effects.speculatable &&
+      if (!isSpeculatable(inst) &&
           (loop->header != inst->block() || before->successorCount() != 1 || loop->entering != before))
         return;
       if (!budget_.grant(inst, before, loop->blocks.back(), "moved out of its loop")) return;

@@ -18,6 +18,7 @@ Pass blockMerging()        { return {"merge-blocks", mergeBlocks}; }
 Pass ssa()                 { return {"ssa-rewrite", constructSsa}; }
 Pass simplification()      { return {"simplify-instructions", simplifyInstructions}; }
 Pass constantPropagation() { return {"ccp", propagateConstants}; }
+Pass constantsAfterFolding() { return {"ccp", propagateConstantsAfterFolding}; }
 Pass valueNumbering()      { return {"redundancy-elimination", numberValues}; }
 Pass outputBuffering()     { return {.name = "buffer-outputs", .onModule = bufferOutputs}; }
 Pass arrayCopies()         { return {"copy-propagate-arrays", propagateArrayCopies}; }
@@ -48,7 +49,7 @@ Pipeline performancePipeline() {
            // Memory to values.
            scalarReplacement(), ssa(), arrayCopies(), componentLoads(),
            // What is known.
-           simplification(), constantPropagation(), loopUnroll(), controlFlowCleanup(),
+           simplification(), constantsAfterFolding(), loopUnroll(), controlFlowCleanup(),
            // What is repeated.
            valueNumbering(), impliedConditions(), branchRedundancy(), commonValues(), ifConversion(),
            // What is not needed.

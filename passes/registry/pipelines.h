@@ -23,6 +23,7 @@ Pass commonUniforms();
 Pass outputBuffering();
 Pass simplification();
 Pass constantPropagation();
+Pass constantsAfterFolding();
 Pass valueNumbering();
 Pass impliedConditions();
 Pass reassociation();

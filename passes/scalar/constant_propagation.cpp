@@ -120,7 +120,31 @@ class ConstantPropagator {
   SmallVector<Inst*, 64> constants_;
 };
 
+/// Whether there may be a constant that folding one instruction at a time does not find.
+bool offersMoreThanFolding(const Function& function) {
+  for (const Block* block : function.blocks()) {
+    if (block->successorCount() > 1 && block->terminator()->condition()->isConstant()) return true;
+    if (function.module().isStructured && !block->isLoopHeader()) continue;
+    for (const Inst* phi : block->phis()) {
+      bool hasConstant = false;
+      bool varies = false;
+      for (const Inst* operand : phi->operands()) {
+        hasConstant |= operand->isConstant();
+        // A counter or sum that is added to.
+        varies |= (operand->is(Op::IAdd) || operand->is(Op::FAdd)) &&
+                  (operand->operand(0) == phi || operand->operand(1) == phi);
+      }
+      if (hasConstant && !varies) return true;
+    }
+  }
+  return false;
+}
+
 }  // namespace
+
+void propagateConstantsAfterFolding(Function& function, PassContext& context) {
+  if (!function.hasOneBlock() && offersMoreThanFolding(function)) propagateConstants(function, context);
+}
 
 void propagateConstants(Function& function, PassContext& context) {
   ConstantPropagator(function, context.settings()).run();

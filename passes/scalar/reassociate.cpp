@@ -112,11 +112,20 @@ class Reassociator {
            user->decorations() == inst->decorations() && isFree(inst) && isFree(user);
   }
 
+  bool isPart(const Inst* value) const { return value->isLocal() && isPart_[value]; }
+
+  /// An expression of two terms matters only as a pair that another may hold.
+  bool isWorthListing(const Inst* root) const {
+    return isPart(root->operand(0)) || isPart(root->operand(1)) ||
+           (mayRecur(root->operand(0)) && mayRecur(root->operand(1)));
+  }
+
   void collect(const Block* block) {
     for (Inst* inst = block->first(); inst; inst = inst->next()) {
       if (familyOf(inst->op()) == Op::Nop) continue;
       ranks_[inst] = ++rankCount_;
-      if (!isFree(inst) || isInner(inst) || !inst->isUsed()) continue;
+      isPart_[inst] = isInner(inst);
+      if (isPart_[inst] || !inst->isUsed() || !isWorthListing(inst) || !isFree(inst)) continue;
       for (SmallVector<Inst*> roots{inst}; !roots.empty();) flatten(roots.pop(), roots);
     }
   }
@@ -126,13 +135,13 @@ class Reassociator {
     SmallVector<Term> pending{{root, false}};
     while (!pending.empty()) {
       const auto [value, isNegative] = pending.pop();
-      const bool isPart = value == root || isInner(value);
-      if (isPart && expression.terms.size() + pending.size() + 2 <= kMaxTerms) {
+      const bool isSplit = value == root || isPart(value);
+      if (isSplit && expression.terms.size() + pending.size() + 2 <= kMaxTerms) {
         if (value != root) isInner_[value] = true;
         pending.append({{{value->operand(1), isNegative != subtracts(value)}, {value->operand(0), isNegative}}});
       } else {
         expression.terms.push_back({value, isNegative});
-        if (isPart) leftOver.push_back(value);
+        if (isSplit) leftOver.push_back(value);
       }
     }
   }
@@ -268,17 +277,21 @@ class Reassociator {
         pair.value = terms[one].value;
       }
     }
+    isShared_[pair.value] = true;
     const Term& minuend = later.terms[later.terms[first].value == pair.value->operand(0) ? first : second];
     replacePair(later, first, second, {pair.value, minuend.isNegative});
     return true;
   }
 
+  bool mayRecur(const Inst* term) const { return !term->hasOneUse() || !term->isLocal() || isShared_[term]; }
+
   void sharePairs() {
-    HashTable<Pair> pairs(expressions_.size() * 2);
+    HashTable<Pair> pairs(expressions_.size() / 2);
     for (uint32_t number = 0; number < expressions_.size(); ++number) {
       Expression& expression = expressions_[number];
       for (uint32_t first = 0; first < expression.terms.size(); ++first) {
         for (uint32_t second = first + 1; second < expression.terms.size(); ++second) {
+          if (!mayRecur(expression.terms[first].value) || !mayRecur(expression.terms[second].value)) continue;
           const Pair pair = pairOf(number, first, second);
           if (pair.low->isConstant() && pair.high->isConstant()) continue;
           Pair* known = pairs.find(pair.hash(), pair);
@@ -332,6 +345,8 @@ class Reassociator {
   const DominatorTree* dominators_ = nullptr;
   std::vector<Expression> expressions_;
   InstMap<bool> isInner_{function_};
+  InstMap<bool> isShared_;
+  InstMap<bool> isPart_{function_};
   InstMap<uint32_t> ranks_{function_};  // in dominator preorder
   uint32_t rankCount_ = 0;
   const uint32_t firstNewIndex_ = function_.instIndexBound();

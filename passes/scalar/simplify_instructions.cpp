@@ -13,6 +13,9 @@
 namespace sprv {
 namespace {
 
+/// How many operands deep the rules and the known bits look.
+constexpr uint8_t kPatternDepth = 5;
+
 /// The scalar in every component of a vector that was constructed from it.
 Inst* splattedScalar(const Inst* vector) {
   if (!vector->is(Op::CompositeConstruct) || !vector->type()->isVector() || !vector->operand(0)->type()->isScalar())
@@ -26,7 +29,11 @@ Inst* splattedScalar(const Inst* vector) {
 class Simplifier {
  public:
   Simplifier(Function& function, const Settings& settings)
-      : function_(function), module_(function.module()), rules_(module_, settings), isSettled_(function) {}
+      : function_(function),
+        module_(function.module()),
+        rules_(module_, settings),
+        isSettled_(function),
+        reach_(function) {}
 
   void run() {
     if (function_.hasOneBlock()) return visitBlock(function_.entry());
@@ -36,9 +43,22 @@ class Simplifier {
  private:
   void visitBlock(Block* block) {
     for (Inst* inst : *block) {
+      isSettled_[inst] = true;
+      if (!isNearChange(inst)) continue;
       visit(inst);
       while (!pending_.empty()) visit(pending_.pop());
     }
+  }
+
+  /// Whether anything that a rewrite of `inst` could look at has changed since the last run.
+  bool isNearChange(const Inst* inst) {
+    uint8_t reach = inst->isSimplified() && !inst->is(Op::Phi) ? 0 : kPatternDepth + 1;
+    for (const Inst* operand : inst->operands()) {
+      if (operand->isLocal()) reach = std::max(reach, reach_[operand]);
+    }
+    const bool isTransparent = inst->op() >= Op::VectorShuffle && inst->op() <= Op::CompositeInsert;
+    if (reach > 0 && !(inst->is(Op::Phi) && inst->isSimplified())) reach_[inst] = isTransparent ? reach : reach - 1;
+    return reach > 0;
   }
 
   /// What the walk has yet to reach needs no reminder.
@@ -52,6 +72,8 @@ class Simplifier {
   void release(Span<Inst*> operands) {
     for (Inst* operand : operands) {
       if (!operand->isLocal() || operand->isErased()) continue;
+      reach_[operand] = kPatternDepth;
+      if (isSettled_[operand]) operand->setSimplified(true);
       if (!operand->isUsed()) revisit(operand);
       if (operand->hasOneUse()) revisit(operand->firstUser());
     }
@@ -60,6 +82,7 @@ class Simplifier {
   void visit(Inst* inst) {
     if (inst->isErased()) return;
     isSettled_[inst] = true;
+    inst->setSimplified(true);
     if (inst->isPinned()) return;
     SmallVector<Inst*> operands;
     for (Inst* operand : inst->operands()) operands.push_back(operand);
@@ -70,6 +93,7 @@ class Simplifier {
     const uint32_t firstNew = function_.instIndexBound();
     Inst* result = simplify(inst);
     if (!result) return;
+    if (result->isLocal()) reach_[result] = kPatternDepth;
     for (const Use& use : inst->uses()) revisit(use.user());
     if (result != inst) inst->replaceWith(result);
     release(operands);
@@ -116,9 +140,7 @@ class Simplifier {
   Inst* simplifyOperation(Inst* inst) {
     if (moveConstantRight(inst)) return inst;
     if (Inst* result = simplifySpecialCase(inst)) return result;
-    for (const Rule& rule : rulesFor(inst->op())) {
-      if (Inst* result = applyRule(rule, inst, rules_)) return result;
-    }
+    if (Inst* result = applyRules(inst, rules_)) return result;
     if (Inst* result = simplifyCasts(inst, rules_)) return result;
     return simplifyByKnownBits(inst);
   }
@@ -215,6 +237,7 @@ class Simplifier {
   Module& module_;
   FloatRules rules_;
   InstMap<bool> isSettled_;
+  InstMap<uint8_t> reach_;  // through how many more users a change may matter
   SmallVector<Inst*, 64> pending_;
 };
 

@@ -2,6 +2,7 @@
 
 #include "core_passes.h"
 #include "loops/loop_passes.h"
+#include "registry/specialization.h"
 
 namespace sprv {
 
@@ -44,7 +45,7 @@ Pipeline performancePipeline() {
   // clang-format off
   return {
       // Callees are cheaper to copy once their variables are values.
-      {.passes = {deadFunctions(), ssa(), inlining(), passes::privateToLocal(), outputBuffering()}},
+      {.passes = {deadFunctions(), foldSpecConstants(), ssa(), inlining(), passes::privateToLocal(), outputBuffering()}},
       {.passes = {
            // Memory to values.
            scalarReplacement(), ssa(), arrayCopies(), componentLoads(),

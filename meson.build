@@ -36,6 +36,9 @@ uses_lto = cpp.get_argument_syntax() == 'gcc' and get_option('b_lto')
 if uses_lto
   add_project_arguments(cpp.get_supported_arguments('-ffat-lto-objects'), language: 'cpp')
 endif
+# For programs whose speed does not matter: optimizing the whole library again for each would take minutes.
+no_lto = uses_lto and cpp.get_id() == 'gcc' ? ['-fno-lto'] : []
+without_lto = declare_dependency(compile_args: no_lto, link_args: no_lto)
 if get_option('fuzzers')
   add_project_arguments('-fsanitize=fuzzer-no-link', language: 'cpp')
 endif

@@ -222,6 +222,20 @@ bool isSafeToLoadAnywhere(const Inst* pointer, const Inst* root) {
   }
 }
 
+/// Behind a parameter, a selected pointer or an untyped one may lie any variable of its memory class.
+bool mayHideOutsideWriters(const Inst* root, MemorySet touched) {
+  if (root->is(Op::Variable) || (touched & memory::kShared) == 0) return false;
+  if (!root->type()->pointee()) return true;
+  if (!root->isLocal() || !root->type()->isOpaque()) return false;
+  for (const Inst* global : root->function().module().globals) {
+    if (!global->is(Op::Variable) || global->isErased() || (memoryOf(global) & touched) == 0) continue;
+    const Type* held = global->type()->pointee();
+    if (mentionsOutsideWriters(global->decorations()) || held->hasVolatileMember() || held->hasCoherentMember())
+      return true;
+  }
+  return false;
+}
+
 Effects accessEffects(const Inst* access) {
   constexpr auto kHarmless = static_cast<uint32_t>(MemoryAccess::Aligned) |
                              static_cast<uint32_t>(MemoryAccess::Nontemporal) |
@@ -231,7 +245,8 @@ Effects accessEffects(const Inst* access) {
   const MemorySet touched = memoryOf(root);
   const Type* held = root->type()->pointee();
   const bool isVolatile = hasBit(access->memoryAccess(), MemoryAccess::Volatile) ||
-                          root->hasDecoration(Decoration::Volatile) || (held && held->hasVolatileMember());
+                          root->hasDecoration(Decoration::Volatile) || (held && held->hasVolatileMember()) ||
+                          mayHideOutsideWriters(root, touched);
   if (isVolatile) return {.reads = touched, .writes = static_cast<MemorySet>(touched & memory::kWritable)};
 
   const bool isCoherent = (access->memoryAccess() & ~kHarmless) != 0 ||
@@ -366,6 +381,10 @@ Effects effectsOf(const Inst* inst) {
 
 bool isSpeculatable(const Inst* inst) {
   if (inst->isPinned()) return false;
+  // Overflow is undefined behaviour under these.
+  if (inst->decorations() &&
+      (inst->hasDecoration(Decoration::NoSignedWrap) || inst->hasDecoration(Decoration::NoUnsignedWrap)))
+    return false;
   switch (familyOf(inst)) {
     case Family::Pure:
     case Family::Componentwise:

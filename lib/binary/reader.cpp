@@ -198,6 +198,10 @@ class ModuleReader {
         in_.reject("types nest more than 256 deep");
       }
     }
+    if (inst.op == Op::TypeVector && (inst.literals[0] == 1 || inst.literals[0] > 16) &&
+        module_.hasExtension("SPV_EXT_long_vector")) {
+      declineAt(inst.offset, "vectors of {} components are not supported", inst.literals[0]);
+    }
     if ((inst.op == Op::TypeInt || inst.op == Op::TypeFloat) && inst.literals[0] > 64) {
       declineAt(inst.offset, "numbers of more than 64 bits are not supported");
     }

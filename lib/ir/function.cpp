@@ -1,5 +1,7 @@
 #include "sprv/function.h"
 
+#include <utility>
+
 #include "ir/storage.h"
 #include "support/small_vector.h"
 
@@ -87,6 +89,35 @@ const Analysis& Function::storeAnalysis(const DependsOn* key, uint64_t version,
 }
 
 void Function::renumber() {
+  // What is left of a large function lies thinly among what was erased, and every walk over it would miss the cache.
+  constexpr uint32_t kLargerThanCache = 4096;
+  if (size_ > kLargerThanCache) {
+    const uint64_t edits = edits_;
+    for (Block* block : blocks()) {
+      Inst* first = std::exchange(block->first_, nullptr);
+      block->last_ = nullptr;
+      for (Inst* old = first; old; old = old->next_) {
+        SmallVector<Inst*> operands;
+        for (Inst* operand : old->operands()) operands.push_back(operand);
+        Inst* fresh = module_->allocate(old->op_, old->type_, operands, old->literals());
+        old->assignOperands(*module_, {});
+        while (Use* use = old->firstUse_) use->set(fresh);
+        fresh->flags_ = old->flags_;
+        fresh->decorations_ = old->decorations_;
+        fresh->names_ = old->names_;
+        fresh->location_ = old->location_;
+        fresh->records_ = old->records_;
+        fresh->wordOffset_ = old->wordOffset_;
+        fresh->block_ = block;
+        fresh->previous_ = block->last_;
+        (block->last_ ? block->last_->next_ : block->first_) = fresh;
+        block->last_ = fresh;
+        old->set(kErased, true);
+        old->previous_ = fresh;
+      }
+    }
+    edits_ = edits;
+  }
   instIndexBound_ = 0;
   blockIndexBound_ = 0;
   for (Inst* parameter : parameters_) parameter->index_ = instIndexBound_++;

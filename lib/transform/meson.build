@@ -6,6 +6,7 @@ sprv_sources += files(
   'fold.cpp',
   'fold_float.cpp',
   'fold_integer.cpp',
+  'inlinable.cpp',
   'inline.cpp',
   'pressure_budget.cpp',
   'rule_engine.cpp',
@@ -16,5 +17,6 @@ sprv_sources += files(
   'simplify_vector.cpp',
   'single_return.cpp',
   'ssa_update.cpp',
+  'uniform_indices.cpp',
   'value_table.cpp',
 )

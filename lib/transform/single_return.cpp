@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "spirv/op_traits.h"
+#include "sprv/effects.h"
 #include "support/small_vector.h"
 #include "transform/cfg_edit.h"
 #include "transform/ssa_update.h"
@@ -54,6 +55,31 @@ Block* returnAfter(Block* header, Span<Block*> returning, const BlockOrder& orde
 }
 
 }  // namespace
+
+bool singleReturnNeedsIllegalPhi(const Function& function) {
+  if (function.hasOneBlock()) return false;
+  const auto& constructs = function.analysis<ConstructTree>();
+  uint32_t returns = 0;
+  bool returnsFromBreakable = false;
+  for (const Block* block : function.blocks()) {
+    if (!isReturn(block->terminator()->op())) continue;
+    ++returns;
+    returnsFromBreakable |= constructs.enclosingBreakable(block) != nullptr;
+  }
+  if (!function.type()->isVoid() && !function.type()->isOrdinary() && (returns > 1 || returnsFromBreakable))
+    return true;
+  if (!returnsFromBreakable) return false;
+  for (const Block* block : function.blocks()) {
+    if (!constructs.enclosingBreakable(block)) continue;
+    for (const Inst* inst = block->first(); inst; inst = inst->next()) {
+      if (!inst->isUsed() || inst->type()->isOrdinary() || effectsOf(inst).isPure()) continue;
+      for (const Use& use : inst->uses()) {
+        if (use.user()->block() != block) return true;
+      }
+    }
+  }
+  return false;
+}
 
 void makeSingleReturn(Function& function) {
   if (function.hasOneBlock()) return;

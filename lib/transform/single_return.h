@@ -8,4 +8,7 @@ namespace sprv {
 /// body, which control-flow cleanup turns into plain selections where it can.
 void makeSingleReturn(Function& function);
 
+/// Whether that would take a phi of a type that allows none, which only HLSL legalization can mend.
+bool singleReturnNeedsIllegalPhi(const Function& function);
+
 }  // namespace sprv

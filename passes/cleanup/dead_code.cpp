@@ -49,7 +49,10 @@ class DeadCodeEliminator {
   void markRoots(Block* block) {
     Inst* last = block->terminator();
     for (Inst* inst = block->first(); inst != last; inst = inst->next()) {
-      if (!effectsOf(inst).removable && !writesLocalVariable(inst)) mark(inst);
+      const Effects effects = effectsOf(inst);
+      // A loop that polls memory is waiting for another invocation.
+      const bool polls = inst->is(Op::Load) && !effects.mergeable && inst->isUsed() && order_ && order_->hasCycles();
+      if (polls || (!effects.removable && !writesLocalVariable(inst))) mark(inst);
     }
     if (constructs_ && last->is(Op::Return)) {
       returns_.push_back(block);

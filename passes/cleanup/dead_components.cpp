@@ -36,7 +36,8 @@ bool readsPartOfComputed(const Inst* inst) {
     return value->isLocal() && !value->is(Op::Load) &&
            (assembles(value) || value->is(Op::Phi) || effectsOf(value).componentwise);
   };
-  return isComputed(inst->operand(inst->operandCount() - 1)) ||
+  return (inst->is(Op::CompositeInsert) && inst->operand(1)->isLocal()) ||
+         isComputed(inst->operand(inst->operandCount() - 1)) ||
          (inst->is(Op::VectorShuffle) && isComputed(inst->operand(0)));
 }
 

@@ -12,7 +12,7 @@ Pass mergeReturns() {
   const auto run = [](Function& function, PassContext& /*context*/) {
     uint32_t returns = 0;
     for (const Block* block : function.blocks()) returns += isReturn(block->terminator()->op()) ? 1 : 0;
-    if (returns > 1) makeSingleReturn(function);
+    if (returns > 1 && !singleReturnNeedsIllegalPhi(function)) makeSingleReturn(function);
   };
   return {.name = "merge-return", .onFunction = run, .runsOnce = true};
 }

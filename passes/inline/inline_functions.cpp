@@ -6,6 +6,7 @@
 
 #include "core_passes.h"
 #include "support/error.h"
+#include "transform/inlinable.h"
 #include "transform/inline.h"
 
 namespace sprv {
@@ -21,9 +22,13 @@ constexpr uint64_t kTiny = 32;
 void inlineFunctions(Module& module, PassContext& context) {
   if (module.functions().size() < 2) return;
   const CallGraph graph(module);
-  const auto isAllowed = [&](const Function& function) {
-    return !hasBit(function.control(), FunctionControl::DontInline) && !graph.reachesRecursion(&function);
-  };
+  std::vector<bool> allowed(module.nodes().size());
+  for (const Function* function : graph.bottomUp()) {
+    allowed[function->index()] = !hasBit(function->control(), FunctionControl::DontInline) &&
+                                 !graph.reachesRecursion(function) && !module.isEntryPoint(function) &&
+                                 isInlinable(*function);
+  }
+  const auto isAllowed = [&](const Function& function) { return static_cast<bool>(allowed[function.index()]); };
 
   std::vector<uint64_t> expandedSize(module.nodes().size());
   std::vector<uint32_t> callCount(module.nodes().size());

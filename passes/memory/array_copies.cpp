@@ -109,7 +109,8 @@ class CopyPropagator {
         !origin_.load->pointer()->type()->pointee() || !sourceStaysTheSame()) {
       return;
     }
-    if (!std::ranges::all_of(loads_, [&](const Inst* load) { return followsCopy(load) && findsItsType(load); })) return;
+    if (!std::ranges::all_of(loads_, [&](const Inst* load) { return followsCopy(load) && mayReadSource(load); }))
+      return;
     for (Inst* load : loads_) {
       Insts indices;
       for (const uint32_t step : origin_.path) indices.push_back(function_.module().uintConstant(step));
@@ -132,9 +133,12 @@ class CopyPropagator {
     }
   }
 
-  bool findsItsType(const Inst* load) const {
+  bool mayReadSource(const Inst* load) const {
     Insts indices;
     appendIndices(load->pointer(), indices);
+    // Copying an array out of the push constants is how a shader gets to index it freely.
+    const bool isPushConstant = rootOf(origin_.load->pointer())->type()->storageClass() == StorageClass::PushConstant;
+    if (isPushConstant && std::ranges::any_of(indices, &Inst::isLocal)) return false;
     const Type* type = typeAtPath(origin_.load->type(), origin_.path);
     for (const Inst* index : indices) type = type ? type->member(type->isStruct() ? index->bits() : 0) : nullptr;
     return type == load->type();

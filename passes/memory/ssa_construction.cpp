@@ -186,6 +186,8 @@ class SsaConstructor {
     Type* type = variable.inst->type()->pointee();
     const bool crossesBlocks = !exposed_.empty();
     Inst* initial = variable.inst->initializer();
+    // A logical pointer may be null, but not undefined.
+    if (!initial && type->isPointer() && type->isOpaque() && !allowsOpaquePhis_) initial = module_.nullConstant(type);
     if (crossesBlocks) updater_.begin(type);
     if (crossesBlocks && initial) updater_.define(function_.entry(), initial);
     standIns_.clear();

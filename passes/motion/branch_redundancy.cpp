@@ -10,6 +10,7 @@
 #include "support/small_vector.h"
 #include "transform/cfg_edit.h"
 #include "transform/pressure_budget.h"
+#include "transform/uniform_indices.h"
 #include "transform/value_table.h"
 
 namespace sprv {
@@ -19,6 +20,11 @@ using Insts = SmallVector<Inst*>;
 
 /// Users looked at, beyond a few for each arm, in search of an instruction's twins.
 constexpr uint32_t kMaxUsersToInspect = 128;
+
+bool accessesThroughUniformIndex(const Inst* inst) {
+  const Type* type = inst->operand(0)->type();
+  return !inst->isAccessChain() && type && type->isPointer() && needsUniformIndex(inst->pointer());
+}
 
 class Hoister {
  public:
@@ -90,6 +96,7 @@ class Hoister {
     for (const Inst* operand : inst->operands()) {
       if (!isAvailable(operand)) return false;
     }
+    if (inst->operandCount() > 0 && accessesThroughUniformIndex(inst)) return false;
     if (!isSpeculatable(inst) && !surelyRuns(inst, places_[inst->block()])) return false;
     if ((effects.reads & memory::kWritable) == 0) return true;
     if (!states_) states_ = &function_.analysis<MemoryStates>();
@@ -236,7 +243,10 @@ bool sinkOperation(Block* merge, Inst* phi) {
 Inst* finalStore(const Block* block) {
   for (Inst* inst = block->terminator()->previous(); inst; inst = inst->previous()) {
     const Effects effects = effectsOf(inst);
-    if (inst->is(Op::Store)) return effects.plainAccess ? inst : nullptr;
+    if (inst->is(Op::Store)) {
+      return effects.plainAccess && !inst->storedValue()->isPinned() && !accessesThroughUniformIndex(inst) ? inst
+                                                                                                           : nullptr;
+    }
     if (!effects.isPure()) break;
   }
   return nullptr;

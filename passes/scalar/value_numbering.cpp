@@ -67,7 +67,7 @@ class ValueNumberer {
 
   static bool forward(const Inst* store, Inst* load) {
     Inst* value = store->storedValue();
-    if (!effectsOf(store).plainAccess) return false;
+    if (!effectsOf(store).plainAccess || value->isPinned()) return false;
     if (value->type() == load->type() && overlapOf(store->pointer(), load->pointer()) == Overlap::Exactly) {
       load->replaceWith(value);
       return true;

@@ -1,6 +1,7 @@
 #include "transform/pressure_budget.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "spirv/grammar.h"
 #include "support/error.h"
@@ -11,73 +12,90 @@ namespace {
 /// A longer stretch is judged by the function's peak, which keeps each question cheap.
 constexpr uint32_t kMaxBlocksToInspect = 48;
 
-/// An upper estimate of a function's peak that outlives edits of its instructions, so that a function far below the
-/// budget is measured seldom or never.
-class Headroom : public Analysis {
+/// The pressure as last measured, plus all that was granted since. It outlives edits of the instructions, because
+/// measuring costs more than the passes that ask.
+class Ledger : public Analysis {
  public:
   static constexpr DependsOn kDependsOn = DependsOn::ControlFlow;
 
-  /// As if all that has several users, or a distant one, were live at once.
-  explicit Headroom(const Function& function) {
+  /// Starts from a guess that spares small functions any measuring: that all with several users, or a distant one, is
+  /// live at once.
+  explicit Ledger(const Function& function) : order_(function.analysis<BlockOrder>()) {
     constexpr uint32_t kTemporaries = 8;
     constexpr uint32_t kHopeless = 256;
-    peak_ = kTemporaries;
+    uint32_t guess = kTemporaries;
     for (const Block* block : function.blocks()) {
-      for (const Inst* inst = block->first(); inst && peak_ < kHopeless; inst = inst->next()) {
-        if (inst->isUsed() && (!inst->hasOneUse() || inst->firstUser()->block() != block)) peak_ += lanesOf(inst);
+      for (const Inst* inst = block->first(); inst && guess < kHopeless; inst = inst->next()) {
+        if (inst->isUsed() && (!inst->hasOneUse() || inst->firstUser()->block() != block)) guess += lanesOf(inst);
       }
     }
-    if (peak_ >= kHopeless) peak_ = UINT32_MAX;
+    peak_.varying = guess < kHopeless ? guess : UINT32_MAX / 2;
   }
 
-  void reset(uint32_t peak) const { peak_ = peak; }
-  bool take(uint32_t lanes, uint32_t budget) const {
-    if (peak_ + lanes > budget) return false;
-    peak_ += lanes;
-    return true;
+  void measure(const Function& function) const {
+    const auto& pressure = function.analysis<RegisterPressure>();
+    const auto& uniformity = function.analysis<Uniformity>();
+    isUniform_ = InstMap<bool>(function);
+    blocks_.clear();
+    for (const Block* block : order_) {
+      blocks_.push_back({pressure.inBlock(block), pressure.after(block->terminator())});
+      for (const Inst* inst = block->first(); inst; inst = inst->next()) isUniform_[inst] = uniformity.isUniform(inst);
+    }
+    peak_ = pressure.inFunction();
+    everywhere_ = {};
+  }
+
+  /// The peak that the longer life would lead to. It is booked if that is within `budget`.
+  uint32_t tryToBook(const Inst* value, const Block* from, const Block* to, uint32_t budget) const {
+    // Uniform values have registers of their own, about as many again.
+    uint32_t Pressure::*const kind = std::as_const(isUniform_)[value] ? &Pressure::uniform : &Pressure::varying;
+    const uint32_t lanes = lanesOf(value);
+    const uint32_t first = order_.position(from);
+    const uint32_t last = order_.position(to);
+    const bool isLong = last - first >= kMaxBlocksToInspect || last >= blocks_.size();
+    uint32_t peak = isLong ? peak_.*kind : 0;
+    for (uint32_t at = first; !isLong && at <= last; ++at) {
+      peak = std::max(peak, (at == first && first != last ? blocks_[at].atEnd : blocks_[at].inside).*kind);
+    }
+    peak += everywhere_.*kind + lanes;
+    if (peak > budget) return peak;
+    if (isLong) everywhere_.*kind += lanes;
+    for (uint32_t at = first; !isLong && at <= last; ++at) {
+      blocks_[at].atEnd.*kind += lanes;
+      peak_.*kind = std::max(peak_.*kind, blocks_[at].inside.*kind += lanes);
+    }
+    return peak;
   }
 
  private:
-  mutable uint64_t peak_ = 0;
+  struct BlockPressure {
+    Pressure inside;
+    Pressure atEnd;
+  };
+
+  const BlockOrder& order_;
+  mutable std::vector<BlockPressure> blocks_;  // by position in the order
+  mutable InstMap<bool> isUniform_;
+  mutable Pressure peak_;
+  mutable Pressure everywhere_;
 };
 
 }  // namespace
 
 bool PressureBudget::grant(const Inst* value, const Block* from, const Block* to, std::string_view purpose) {
-  const uint32_t lanes = lanesOf(value);
-  if (lanes == 0) return true;
-  if (!pressure_ && function_.analysis<Headroom>().take(lanes, context_.settings().registerBudget)) return true;
-  if (!pressure_) {
-    pressure_ = &function_.analysis<RegisterPressure>();
-    uniformity_ = &function_.analysis<Uniformity>();
-    order_ = &function_.analysis<BlockOrder>();
-    booked_.resize(order_->blocks().size());
-    function_.analysis<Headroom>().reset(std::max(pressure_->inFunction().varying, pressure_->inFunction().uniform));
+  if (lanesOf(value) == 0) return true;
+  const uint32_t budget = context_.settings().registerBudget;
+  const auto& ledger = function_.analysis<Ledger>();
+  uint32_t peak = ledger.tryToBook(value, from, to, budget);
+  if (peak > budget && !std::exchange(hasMeasured_, true)) {
+    ledger.measure(function_);
+    peak = ledger.tryToBook(value, from, to, budget);
   }
-  // Uniform values have registers of their own, about as many again.
-  uint32_t Pressure::*const kind = uniformity_->isUniform(value) ? &Pressure::uniform : &Pressure::varying;
-  const uint32_t first = order_->position(from);
-  const uint32_t last = order_->position(to);
-  const bool isLong = last - first >= kMaxBlocksToInspect || last >= booked_.size();
-  uint32_t peak = isLong ? pressure_->inFunction().*kind : 0;
-  for (uint32_t at = first; !isLong && at <= last; ++at) {
-    const Block* block = order_->blocks()[at];
-    const Pressure here =
-        at == first && first != last ? pressure_->after(block->terminator()) : pressure_->inBlock(block);
-    peak = std::max(peak, here.*kind + booked_[at].*kind);
+  if (peak > budget && context_.settings().explain) {
+    context_.explain(value, fmt::format("{} is not {}: {} lanes would be live, and the budget is {}",
+                                        grammar::nameOf(value->op()), purpose, peak, budget));
   }
-  peak += bookedEverywhere_.*kind + lanes;
-  if (const uint32_t budget = context_.settings().registerBudget; peak > budget) {
-    if (context_.settings().explain) {
-      context_.explain(value, fmt::format("{} is not {}: {} lanes would be live, and the budget is {}",
-                                          grammar::nameOf(value->op()), purpose, peak, budget));
-    }
-    return false;
-  }
-  function_.analysis<Headroom>().take(lanes, UINT32_MAX);
-  if (isLong) bookedEverywhere_.*kind += lanes;
-  for (uint32_t at = first; !isLong && at <= last; ++at) booked_[at].*kind += lanes;
-  return true;
+  return peak <= budget;
 }
 
 uint32_t costOf(const Inst* inst) {

@@ -5,8 +5,8 @@
 
 namespace sprv {
 
-/// Decides for one run of a pass whether live ranges may grow. It measures the function when first asked, and counts
-/// what it has granted since.
+/// Decides for one run of a pass whether live ranges may grow. It refuses only after measuring the function
+/// afresh, which it does once. The control-flow graph must stay as it is meanwhile.
 class PressureBudget {
  public:
   PressureBudget(const Function& function, PassContext& context) : function_(function), context_(context) {}
@@ -18,11 +18,7 @@ class PressureBudget {
  private:
   const Function& function_;
   PassContext& context_;
-  const RegisterPressure* pressure_ = nullptr;
-  const Uniformity* uniformity_ = nullptr;
-  const BlockOrder* order_ = nullptr;
-  std::vector<Pressure> booked_;  // by position in the order
-  Pressure bookedEverywhere_;
+  bool hasMeasured_ = false;
 };
 
 /// Roughly how many simple operations a device needs for `inst`.

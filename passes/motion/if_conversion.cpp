@@ -11,7 +11,8 @@
 namespace sprv {
 namespace {
 
-/// What both arms and the selects may cost together: about what a branch that diverges does.
+/// What both arms and the selects may cost together: about what a branch that diverges does. It also bounds the
+/// lanes that conversion adds, briefly, to the register pressure.
 constexpr uint32_t kMaxCost = 16;
 constexpr uint32_t kMaxCostIfAsked = 256;
 
@@ -28,7 +29,7 @@ struct Arm {
 
 class IfConverter {
  public:
-  IfConverter(Block* header, PressureBudget& budget) : header_(header), budget_(budget) {}
+  explicit IfConverter(Block* header) : header_(header) {}
 
   void run() {
     if (hasBit(header_->controlMask(), SelectionControl::DontFlatten)) return;
@@ -37,10 +38,7 @@ class IfConverter {
     Block* join = arms_[0].exit.block;
     const bool isStructured = header_->function().module().isStructured;
     if ((isStructured && join != header_->merge()) || join == header_ || !phisAreSelectable(join)) return;
-    // Both arms' results are live at once.
-    const Inst* result =
-        arms_[0].blocks.empty() || arms_[1].blocks.empty() || !join->hasPhis() ? nullptr : join->first();
-    if (result && cost_ > kMaxCost && !budget_.grant(result, header_, join, "made a select")) return;
+
     convert(join);
   }
 
@@ -99,7 +97,7 @@ class IfConverter {
   }
 
   Block* header_;
-  PressureBudget& budget_;
+
   Arm arms_[2];
   uint32_t cost_ = 0;
   uint32_t limit_ = 0;
@@ -107,15 +105,15 @@ class IfConverter {
 
 }  // namespace
 
-void convertIfs(Function& function, PassContext& context) {
+void convertIfs(Function& function, PassContext& /*context*/) {
   if (function.hasOneBlock()) return;
-  PressureBudget budget(function, context);
+
   // Inner ifs first, which may leave the arms of the outer ones simple enough.
   const std::span<Block* const> blocks = function.analysis<BlockOrder>().blocks();
   for (size_t at = blocks.size(); at-- > 0;) {
     Block* block = blocks[at];
     if (block->isErased() || block->isLoopHeader() || !block->terminator()->is(Op::BranchConditional)) continue;
-    if (block->merge() || !function.module().isStructured) IfConverter(block, budget).run();
+    if (block->merge() || !function.module().isStructured) IfConverter(block).run();
   }
 }
 

@@ -51,12 +51,11 @@ Pipeline performancePipeline() {
            scalarReplacement(), ssa(), arrayCopies(), componentLoads(),
            // What is known.
            simplification(), constantsAfterFolding(), loopUnroll(), controlFlowCleanup(),
-           // What is repeated.
-           valueNumbering(), impliedConditions(), branchRedundancy(), commonValues(), ifConversion(),
+           valueNumbering(), impliedConditions(), ifConversion(), blockMerging(),
+           // What is better done elsewhere, or once.
+           reassociation(), loopInvariants(), commonValues(), branchRedundancy(),
            // What is not needed.
-           deadStores(), deadComponents(), deadCode(), blockMerging(),
-           // What can be arranged better.
-           reassociation(), loopInvariants(),
+           deadStores(), deadComponents(), deadCode(),
            // What all that has made possible across functions.
            inlining(), deadFunctions(), passes::privateToLocal(), deadGlobals()},
        .toFixedPoint = true},

@@ -56,8 +56,7 @@ class Function : public Inst {
   Inst* addVariable(Type* pointee, Inst* initializer = nullptr);
   /// A new instruction that is in no block yet. Builder is more convenient.
   Inst* create(Op op, Type* type, Span<Inst*> operands = {}, Span<uint32_t> literals = {});
-  /// Takes over all the blocks of `donor`, whose parameters must be unused.
-  void takeBlocksOf(Function& donor);
+
   /// Erases it with its body; it must be unused, or used only by what is erased too.
   void erase();
 
@@ -69,7 +68,8 @@ class Function : public Inst {
     if (const Analysis* cached = findAnalysis(&T::kDependsOn, now)) return static_cast<const T&>(*cached);
     return static_cast<const T&>(storeAnalysis(&T::kDependsOn, now, std::make_unique<T>(*this)));
   }
-  /// Frees outdated analyses and may renumber instructions and blocks. The driver calls it between passes.
+  /// Frees outdated analyses, and may renumber blocks and instructions or replace the latter with copies (see
+  /// `survivor`). The driver calls it between passes.
   void tidy();
 
  private:
@@ -93,6 +93,7 @@ class Function : public Inst {
   const Analysis& storeAnalysis(const DependsOn* key, uint64_t version, std::unique_ptr<Analysis> result) const;
   void linkBlock(Block* block);
   void renumber();
+  void relocate(Block* block);
 
   Module* module_;
   std::vector<Inst*> parameters_;

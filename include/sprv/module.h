@@ -116,8 +116,7 @@ class Module : public Declarations {
   uint64_t editCount() const;
   /// Reports a change of the declarations, a decoration or a module-level node.
   void noteEdit() { ++edits_; }
-  /// Rises with `noteEdit` alone.
-  uint64_t declarationEditCount() const { return edits_; }
+
   /// Drops erased nodes from the lists. The driver calls it between passes.
   void tidy();
 

@@ -33,9 +33,12 @@ bool takesString(const Module& module, Decoration kind) {
 void Section::add(Op op, Span<uint32_t> head, Span<uint32_t> tail) {
   const size_t length = 1 + head.size() + tail.size();
   if (length > kMaxInstructionWords) fail("an {} would be longer than SPIR-V allows", grammar::nameOf(op));
-  words_.push_back(static_cast<uint32_t>(length << 16) | static_cast<uint32_t>(op));
-  for (const uint32_t word : head) words_.push_back(word);
-  for (const uint32_t word : tail) words_.push_back(word);
+  if (size_ + length > words_.size()) words_.resize(2 * (size_ + length));
+  uint32_t* next = &words_[size_];
+  size_ += length;
+  *next++ = static_cast<uint32_t>(length << 16) | static_cast<uint32_t>(op);
+  for (const uint32_t word : head) *next++ = word;
+  for (const uint32_t word : tail) *next++ = word;
 }
 
 WriteContext::WriteContext(const Module& source)

@@ -11,13 +11,14 @@ namespace sprv {
 /// One part of the output.
 class Section {
  public:
-  void reserve(size_t words) { words_.reserve(words); }
-  std::span<const uint32_t> words() const { return words_; }
+  void reserve(size_t words) { words_.resize(words); }
+  std::span<const uint32_t> words() const { return {words_.data(), size_}; }
   /// Appends an instruction: `head`, then `tail`.
   void add(Op op, Span<uint32_t> head, Span<uint32_t> tail = {});
 
  private:
   std::vector<uint32_t> words_;
+  size_t size_ = 0;
 };
 
 class WriteContext {

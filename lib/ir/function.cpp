@@ -55,17 +55,6 @@ Inst* Function::addVariable(Type* pointee, Inst* initializer) {
   return variable;
 }
 
-void Function::takeBlocksOf(Function& donor) {
-  for (Block* block : donor.blocks()) {
-    linkBlock(block);
-    for (Inst* inst = block->first_; inst; inst = inst->next_) inst->index_ = instIndexBound_++;
-  }
-  size_ += donor.size_;
-  donor.size_ = 0;
-  donor.firstBlock_ = donor.lastBlock_ = nullptr;
-  ++donor.controlFlowEdits_;
-}
-
 void Function::erase() {
   for (Block* block : blocks()) block->erase();
   for (Inst* parameter : parameters_) parameter->erase();
@@ -88,35 +77,37 @@ const Analysis& Function::storeAnalysis(const DependsOn* key, uint64_t version,
   return *analyses_.emplace_back(CachedAnalysis{key, version, std::move(result)}).result;
 }
 
+void Function::relocate(Block* block) {
+  const uint64_t edits = edits_;
+  Inst* first = std::exchange(block->first_, nullptr);
+  block->last_ = nullptr;
+  for (Inst* old = first; old; old = old->next_) {
+    SmallVector<Inst*> operands;
+    for (Inst* operand : old->operands()) operands.push_back(operand);
+    Inst* fresh = module_->allocate(old->op_, old->type_, operands, old->literals());
+    old->assignOperands(*module_, {});
+    while (Use* use = old->firstUse_) use->set(fresh);
+    fresh->flags_ = old->flags_;
+    fresh->decorations_ = old->decorations_;
+    fresh->names_ = old->names_;
+    fresh->location_ = old->location_;
+    fresh->records_ = old->records_;
+    fresh->wordOffset_ = old->wordOffset_;
+    fresh->block_ = block;
+    fresh->previous_ = block->last_;
+    (block->last_ ? block->last_->next_ : block->first_) = fresh;
+    block->last_ = fresh;
+    old->set(kErased, true);
+    old->previous_ = fresh;
+  }
+  edits_ = edits;
+}
+
 void Function::renumber() {
   // What is left of a large function lies thinly among what was erased, and every walk over it would miss the cache.
   constexpr uint32_t kLargerThanCache = 4096;
   if (size_ > kLargerThanCache) {
-    const uint64_t edits = edits_;
-    for (Block* block : blocks()) {
-      Inst* first = std::exchange(block->first_, nullptr);
-      block->last_ = nullptr;
-      for (Inst* old = first; old; old = old->next_) {
-        SmallVector<Inst*> operands;
-        for (Inst* operand : old->operands()) operands.push_back(operand);
-        Inst* fresh = module_->allocate(old->op_, old->type_, operands, old->literals());
-        old->assignOperands(*module_, {});
-        while (Use* use = old->firstUse_) use->set(fresh);
-        fresh->flags_ = old->flags_;
-        fresh->decorations_ = old->decorations_;
-        fresh->names_ = old->names_;
-        fresh->location_ = old->location_;
-        fresh->records_ = old->records_;
-        fresh->wordOffset_ = old->wordOffset_;
-        fresh->block_ = block;
-        fresh->previous_ = block->last_;
-        (block->last_ ? block->last_->next_ : block->first_) = fresh;
-        block->last_ = fresh;
-        old->set(kErased, true);
-        old->previous_ = fresh;
-      }
-    }
-    edits_ = edits;
+    for (Block* block : blocks()) relocate(block);
   }
   instIndexBound_ = 0;
   blockIndexBound_ = 0;

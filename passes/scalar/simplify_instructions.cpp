@@ -188,7 +188,13 @@ class Simplifier {
     return scalar ? select : nullptr;
   }
 
-  Inst* simplifyPhi(Inst* phi) const {
+  /// Asked once: exchanging a branch's targets counts as an edit of the graph, but changes no dominance.
+  const DominatorTree& dominators() {
+    if (!dominators_) dominators_ = &function_.analysis<DominatorTree>();
+    return *dominators_;
+  }
+
+  Inst* simplifyPhi(Inst* phi) {
     Inst* only = nullptr;
     bool hasUndefined = false;
     for (Inst* operand : phi->operands()) {
@@ -199,9 +205,8 @@ class Simplifier {
     }
     if (!only) return module_.undef(phi->type());
     if (only->type() != phi->type()) return nullptr;
-    const bool isAvailable =
-        !hasUndefined || !only->isLocal() ||
-        (only->block() != phi->block() && function_.analysis<DominatorTree>().dominates(only->block(), phi->block()));
+    const bool isAvailable = !hasUndefined || !only->isLocal() ||
+                             (only->block() != phi->block() && dominators().dominates(only->block(), phi->block()));
     return isAvailable ? only : nullptr;
   }
 
@@ -236,6 +241,7 @@ class Simplifier {
   Function& function_;
   Module& module_;
   FloatRules rules_;
+  const DominatorTree* dominators_ = nullptr;
   InstMap<bool> isSettled_;
   InstMap<uint8_t> reach_;  // through how many more users a change may matter
   SmallVector<Inst*, 64> pending_;

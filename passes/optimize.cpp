@@ -1,5 +1,7 @@
 #include "sprv/optimize.h"
 
+#include "registry/drop_in_pipelines.h"
+#include "spirv/grammar.h"
 #include "sprv/execute.h"
 #include "sprv/module.h"
 #include "support/error.h"
@@ -26,6 +28,24 @@ void checkBehaviour(std::span<const uint32_t> input, const Options& options, Res
   }
 }
 
+/// Runs the pipeline again without its stages for size, and takes that result if it is smaller. If nothing else changes
+/// the module it is the input itself, for even writing may add words.
+void undoGrowth(std::span<const uint32_t> input, const Options& options, Result& result) {
+  Pipeline rest = options.pipeline;
+  if (std::erase_if(rest, isStageForSize) == 0) return;
+  Diagnostics repeated;
+  const std::unique_ptr<Module> module =
+      readModule(input, repeated, {options.maxIdBound, options.settings.beforeLegalization});
+  if (!module) return;
+  const uint64_t editsWhenRead = module->editCount();
+  if (!runPipeline(rest, *module, options.settings, repeated).succeeded) return;
+  std::vector<uint32_t> words = writeModule(*module, repeated);
+  if (words.size() > input.size() && module->editCount() == editsWhenRead && input[0] == grammar::kMagic) {
+    words.assign(input.begin(), input.end());
+  }
+  if (!words.empty() && words.size() < result.words.size()) result.words = std::move(words);
+}
+
 Status run(std::span<const uint32_t> words, const Options& options, PassObserver* observer, Result& result) {
   const ReadOptions reading{options.maxIdBound, options.settings.beforeLegalization};
   const std::unique_ptr<Module> module = readModule(words, result.diagnostics, reading);
@@ -42,6 +62,7 @@ Status run(std::span<const uint32_t> words, const Options& options, PassObserver
   if (!result.summary.succeeded) return Status::Failed;
   result.words = writeModule(*module, result.diagnostics);
   if (result.words.empty()) return Status::Failed;
+  if (result.words.size() > words.size()) undoGrowth(words, options, result);
   if (result.words[3] > options.maxIdBound) {
     fail("the result needs an id bound of {}, above the limit of {}; --max-id-bound raises it", result.words[3],
          options.maxIdBound);

@@ -36,7 +36,7 @@ PUBLIC_HEADERS: dict[str, list[str]] = {
     "driver": ["pass"],
     "exec": ["execute"],
     "passes": ["loop_fission"],
-    "registry": ["optimize", "optimizer", "sprv"],
+    "registry": ["optimize", "optimizer", "sprv", "uber_shader"],
 }
 
 

@@ -2,8 +2,11 @@
 #include <bit>
 
 #include "dropin/dropin_passes.h"
+#include "legalize/legalize_passes.h"
+#include "registry/drop_in_pipelines.h"
 #include "registry/pipelines.h"
 #include "registry/registry.h"
+#include "size/size_passes.h"
 #include "support/error.h"
 #include "text/numbers.h"
 
@@ -19,6 +22,11 @@ void applyConfigFile(FlagState& state, std::string_view path) {
   const std::vector<std::string> flags = readConfigFile(path);
   Diagnostics diagnostics;
   if (!guarded(diagnostics, [&] { applyFlags(flags, state); })) fail("{}: {}", path, diagnostics.front().message);
+}
+
+void legalize(FlagState& state, std::string_view /*value*/) {
+  state.options.settings.beforeLegalization = true;
+  state.add(legalizationPipeline());
 }
 
 void addLoadReduction(FlagState& state, std::string_view value) {
@@ -46,6 +54,10 @@ using namespace passes;
 constexpr FlagGroup kPass = FlagGroup::Pass;
 
 constexpr Flag kFlags[] = {
+    {"-Os", FlagGroup::Pipeline, "Optimize for size. The result is never larger than the input.",
+     [](FlagState& state, std::string_view) { state.add(sizePipeline()); }},
+    {"--legalize-hlsl", FlagGroup::Pipeline,
+     "Turn what an HLSL front end emits into SPIR-V for Vulkan, or say which instruction cannot be.", legalize},
     {"-Oconfig", FlagGroup::Pipeline, "Take the flags in this file, as if they stood here.", applyConfigFile,
      FlagValue::Required, "FILE"},
 
@@ -80,6 +92,19 @@ constexpr Flag kFlags[] = {
     {"--combine-access-chains", kPass, "Make one access chain of a chain on a chain.", run<combineChains>},
     {"--convert-local-access-chains", kPass, "Turn constant accesses into local variables into extracts and inserts.",
      run<convertLocalChains>},
+
+    {"--eliminate-dead-members", kPass,
+     "Remove the members of buffers that nothing accesses; the rest keep their offsets.", run<eliminateDeadMembers>},
+    {"--eliminate-dead-parameters", kPass, "Remove unused and constant parameters, and unused results.",
+     run<pruneSignatures>},
+    {"--merge-equal-functions", kPass, "Make one of the functions that have the same code.", run<mergeEqualFunctions>},
+    {"--fix-storage-class", kPass, "Give pointers the storage class and layout of what they point into.",
+     run<reconcileTypes>},
+    {"--legalize-multidim-array", kPass, "Give arrays of descriptors one dimension.",
+     run<combineChains, flattenResourceArrays>},
+    {"--interpolate-fixup", kPass, "Interpolate inputs where their loaded values are interpolated.",
+     run<interpolateInputs>},
+    {"--fix-opextinst-opcodes", kPass, "Mark the debug information that refers forward.", run<markForwardReferences>},
 
     {"--eliminate-dead-branches", kPass, "The same as --cfg-cleanup.", run<controlFlowCleanup>},
     {"--eliminate-dead-inserts", kPass, "The same as --vector-dce.", run<deadComponents>},

@@ -26,7 +26,7 @@ constexpr std::string_view kUnsupported[] = {
     "--amd-ext-to-khr", "--code-sink", "--convert-relaxed-to-half", "--convert-to-sampled-image",
     "--descriptor-array-scalar-replacement", "--descriptor-composite-scalar-replacement",
     "--descriptor-scalar-replacement", "--eliminate-dead-input-components", "--fix-func-call-param",
-    "--fix-opextinst-opcodes", "--graphics-robust-access", "--inline-entry-points-opaque", "--loop-peeling-threshold",
+    "--graphics-robust-access", "--inline-entry-points-opaque", "--loop-peeling-threshold",
     "--modify-maximal-reconvergence", "--relax-float-ops", "--remove-dont-inline",
     "--replace-desc-array-access-using-var-index", "--replace-invalid-opcode", "--resolve-binding-conflicts",
     "--split-combined-image-sampler", "--spread-volatile-semantics", "--struct-packing", "--switch-descriptorset",

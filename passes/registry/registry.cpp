@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <charconv>
 
+#include "dropin/dropin_passes.h"
+#include "legalize/legalize_passes.h"
+#include "registry/drop_in_pipelines.h"
 #include "registry/pipelines.h"
 #include "support/error.h"
 
@@ -30,7 +33,7 @@ std::vector<std::string> passesNamedBy(const std::string& name) {
   const Flag* flag = findFlag("--" + name);
   if (!flag || flag->group != FlagGroup::Pass) return names;
   // A flag that needs a value runs the one pass of its name.
-  if (flag->value == FlagValue::Required) return {name, name};
+  if (flag->value == FlagValue::Required) return names;
   Options scratch;
   FlagState state{scratch};
   flag->apply(state, "");
@@ -48,7 +51,9 @@ void removeDisabled(const FlagState& state) {
       removed += std::erase_if(stage.passes,
                                [&](const Pass& pass) { return std::ranges::find(names, pass.name) != names.end(); });
     }
-    if (removed == 0 && names.size() == 1) fail("--disable: there is no pass '{}'; --list-passes lists them", disabled);
+    const Flag* flag = findFlag("--" + disabled);
+    if (removed == 0 && !(flag && flag->group == FlagGroup::Pass))
+      fail("--disable: there is no pass '{}'; --list-passes lists them", disabled);
   }
 }
 
@@ -58,10 +63,21 @@ void joinIntoOneStage(Pipeline& pipeline) {
   pipeline = {all};
 }
 
+bool runs(const Pipeline& pipeline, const Pass& pass) {
+  return std::ranges::any_of(
+      pipeline, [&](const Stage& stage) { return std::ranges::count(stage.passes, pass.name, &Pass::name) != 0; });
+}
+
 /// What comes before all other passes, wherever its flag stands.
 void addPreparations(const FlagState& state) {
   Pipeline& pipeline = state.options.pipeline;
-  if (!state.specialized.empty()) pipeline.insert(pipeline.begin(), specialization(state.specialized, true));
+  const auto prepend = [&](Stage stage) { pipeline.insert(pipeline.begin(), std::move(stage)); };
+  // Names keep equal structs apart, which is pointless if they are to go.
+  if (runs(pipeline, stripDebug()) && std::ranges::any_of(pipeline, isStageForSize))
+    prepend({.passes = {stripDebug()}});
+  if (!state.specialized.empty()) prepend(specialization(state.specialized, true));
+  // The other passes take it that values have exactly the types that their users expect.
+  if (state.options.settings.beforeLegalization && !pipeline.empty()) prepend({.passes = {reconcileTypes()}});
 }
 
 }  // namespace
@@ -93,7 +109,8 @@ void FlagState::add(Pipeline pipeline) {
 
 std::vector<const Flag*> allFlags() {
   std::vector<const Flag*> flags;
-  for (const std::span<const Flag> table : {settingFlags(), dropInSettingFlags(), coreFlags(), loopFlags(), dropInFlags()}) {
+  for (const std::span<const Flag> table :
+       {settingFlags(), dropInSettingFlags(), coreFlags(), loopFlags(), dropInFlags()}) {
     for (const Flag& flag : table) flags.push_back(&flag);
   }
   return flags;

@@ -33,8 +33,6 @@ Assignments split(std::string_view text, std::string_view separators, char sign,
   return assignments;
 }
 
-std::string idOf(const Inst* constant) { return std::to_string(*constant->decorationValue(Decoration::SpecId)); }
-
 uint64_t bitsFor(const Type* type, const Assignment& assignment) {
   const std::string& value = assignment.value;
   if (assignment.isBitPattern) return type->isBool() ? uint64_t{value != "0"} : std::stoull(value);
@@ -56,27 +54,34 @@ uint64_t bitsFor(const Type* type, const Assignment& assignment) {
 /// Several constants may share an id. A name stands for its id, so it reaches them all too.
 std::vector<Inst*> constantsOf(const Module& module, const Assignment& assignment) {
   std::vector<Inst*> constants = settableConstants(module);
-  const std::string id = assignment.isById() ? assignment.constant : idOfName(constants, assignment.constant);
-  std::erase_if(constants, [&](const Inst* constant) { return idOf(constant) != id; });
+  const uint32_t id = parseCount("", assignment.isById() ? assignment.constant : idOf(assignment, idsByName(module)));
+  std::erase_if(constants, [&](const Inst* constant) { return constant->decorationValue(Decoration::SpecId) != id; });
   return constants;
 }
 
 }  // namespace
 
-std::string idOfName(std::span<Inst* const> constants, std::string_view name) {
-  std::string id;
-  std::string known;
-  for (const Inst* constant : constants) {
-    const std::string own = constant->name();
-    known += fmt::format("{}{}", known.empty() ? "" : ", ",
-                         own.empty() ? idOf(constant) : own + " (" + idOf(constant) + ")");
-    if (own != name) continue;
-    if (!id.empty() && id != idOf(constant)) fail("several specialization constants are named '{}'; give the id", name);
-    id = idOf(constant);
+IdsByName idsByName(const Module& module) {
+  IdsByName ids;
+  for (const Inst* constant : settableConstants(module)) {
+    if (!constant->name().empty()) ids.emplace(constant->name(), *constant->decorationValue(Decoration::SpecId));
   }
-  if (id.empty())
-    fail("no specialization constant is named '{}'; the module has {}", name, known.empty() ? "none" : known);
-  return id;
+  return ids;
+}
+
+std::string idOf(const Assignment& assignment, const IdsByName& ids) {
+  if (assignment.isById()) return assignment.constant;
+  const auto [first, last] = ids.equal_range(assignment.constant);
+  if (first == last) {
+    std::string known;
+    for (const auto& [name, id] : ids) known += fmt::format("{}{} ({})", known.empty() ? "" : ", ", name, id);
+    fail("no specialization constant is named '{}'; the module names {}", assignment.constant,
+         known.empty() ? "none" : known);
+  }
+  if (std::any_of(first, last, [id = first->second](const auto& other) { return other.second != id; })) {
+    fail("several specialization constants are named '{}'; give the id", assignment.constant);
+  }
+  return std::to_string(first->second);
 }
 
 Assignments parseAssignments(std::string_view text) {

@@ -1,7 +1,7 @@
 // The passes that take values for specialization constants, which are text until a module gives them their types.
 #pragma once
 
-#include <span>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -26,8 +26,11 @@ Assignments parseAssignments(std::string_view text);
 /// "ID:VALUE ID:VALUE".
 Assignments parseDefaults(std::string_view text);
 
-/// The id, in decimal, of the one among `constants` that has this name. Calls `fail` if there is none.
-std::string idOfName(std::span<Inst* const> constants, std::string_view name);
+/// The module's named specialization constants.
+using IdsByName = std::multimap<std::string, uint32_t>;
+IdsByName idsByName(const Module& module);
+/// The id, in decimal, that `assignment` is for. Calls `fail` if it has a name that means none or several.
+std::string idOf(const Assignment& assignment, const IdsByName& ids);
 
 /// Ids that a module lacks are ignored, as Vulkan ignores them.
 Pass setSpecDefaults(Assignments assignments);

@@ -12,9 +12,7 @@ namespace {
 
 /// The ordinary constant that equals the default of `constant`.
 Inst* defaultOf(Module& module, const Inst* constant) {
-  uint64_t bits = constant->is(Op::SpecConstantTrue) ? 1 : 0;
-  for (size_t at = constant->literals().size(); at-- > 0;) bits = bits << 32 | constant->literals()[at];
-  return module.constant(constant->type(), bits);
+  return module.constant(constant->type(), defaultBits(constant));
 }
 
 std::string describeSize(const Inst* constant, const Inst* value) {
@@ -48,6 +46,12 @@ std::vector<Inst*> settableConstants(const Module& module) {
     if (global->hasDecoration(Decoration::SpecId)) constants.push_back(global);
   }
   return constants;
+}
+
+uint64_t defaultBits(const Inst* constant) {
+  uint64_t bits = constant->is(Op::SpecConstantTrue) ? 1 : 0;
+  for (size_t at = constant->literals().size(); at-- > 0;) bits = bits << 32 | constant->literals()[at];
+  return bits;
 }
 
 void setDefaults(Module& module, Span<NewDefault> defaults) {

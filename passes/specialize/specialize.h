@@ -9,6 +9,9 @@ namespace sprv {
 /// The scalar constants that an application can set: those with a SpecId.
 std::vector<Inst*> settableConstants(const Module& module);
 
+/// Of a scalar specialization constant.
+uint64_t defaultBits(const Inst* constant);
+
 struct NewDefault {
   Inst* constant;
   uint64_t bits;

@@ -1,0 +1,36 @@
+// Debug information that refers forward, as a struct does to its methods, needs an opcode of its own.
+//
+//   %type = OpExtInst ... DebugTypeComposite ... %later   =>   %type = OpExtInstWithForwardRefsKHR ...
+#include "ir/debug_info.h"
+#include "legalize/legalize_passes.h"
+#include "support/small_vector.h"
+
+namespace sprv {
+namespace {
+
+void run(Module& module, PassContext& /*context*/) {
+  constexpr std::string_view kExtension = "SPV_KHR_relaxed_extended_instruction";
+  std::vector<bool> isAhead(module.nodes().size() + module.debugInfo.size());
+  for (const Inst* node : module.debugInfo) isAhead[node->index()] = true;
+  for (Inst*& node : module.debugInfo) {
+    SmallVector<Inst*, 16> operands;
+    bool refersForward = false;
+    for (Inst* operand : node->operands()) {
+      operands.push_back(operand);
+      refersForward |= operand->isDebugInfo() && isAhead[operand->index()];
+    }
+    isAhead[node->index()] = false;
+    if (!refersForward || !node->is(Op::ExtInst) || !isNonSemanticSet(node->operand(0))) continue;
+    Inst* marked = module.createDebugInfo(Op::ExtInstWithForwardRefsKHR, node->type(), operands, node->literals());
+    node->replaceWith(marked);
+    node = marked;
+    if (!module.hasExtension(kExtension)) module.extensions.emplace_back(kExtension);
+    module.noteEdit();
+  }
+}
+
+}  // namespace
+
+Pass markForwardReferences() { return {.name = "fix-opextinst-opcodes", .onModule = run}; }
+
+}  // namespace sprv

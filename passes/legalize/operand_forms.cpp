@@ -1,0 +1,85 @@
+// Gives instructions the operands that they need, once inlining and SSA form have shown what those are.
+//
+//   InterpolateAtCentroid(load(input))   =>   InterpolateAtCentroid(input)
+//   OpImageFetch ... Offset %constant    =>   OpImageFetch ... ConstOffset %constant
+#include "legalize/legalize_passes.h"
+#include "legalize/resources.h"
+#include "sprv/builder.h"
+#include "sprv/effects.h"
+#include "support/small_vector.h"
+
+namespace sprv {
+namespace {
+
+/// Whole input, member, swizzle, and a vector put together of those.
+constexpr uint32_t kMaxDepth = 6;
+
+SmallVector<Inst*> operandsOf(const Inst* inst) {
+  SmallVector<Inst*> operands;
+  for (Inst* operand : inst->operands()) operands.push_back(operand);
+  return operands;
+}
+
+bool loadsInput(const Inst* value) {
+  return value->is(Op::Load) && rootOf(value->pointer())->type()->storageClass() == StorageClass::Input;
+}
+
+bool isMadeOfInputs(const Inst* value, uint32_t depth) {
+  if (loadsInput(value) || value->isConstant() || value->is(Op::Undef)) return true;
+  const bool movesParts = value->op() >= Op::VectorShuffle && value->op() <= Op::CopyObject;
+  if (!movesParts || depth == kMaxDepth) return false;
+  for (const Inst* operand : value->operands()) {
+    const bool isMember = value->is(Op::CompositeExtract) && loadsInput(operand);
+    if (!isMember && !(operand->type()->isScalarOrVector() && isMadeOfInputs(operand, depth + 1))) return false;
+  }
+  return true;
+}
+
+/// `value`, with each input in it interpolated as `request` asks.
+Inst* interpolated(Builder& builder, const Inst* request, Inst* value) {
+  if (!value->isLocal()) return value;
+  const Inst* load = value->is(Op::CompositeExtract) ? value->operand(0) : value;
+  if (loadsInput(load) && (load == value || !load->type()->isVector())) {
+    SmallVector<Inst*> indices;
+    for (size_t at = 0; load != value && at < value->literals().size(); ++at) {
+      indices.push_back(builder.module().uintConstant(value->literals()[at]));
+    }
+    SmallVector<Inst*> operands = operandsOf(request);
+    operands[0] = builder.accessChain(load->pointer(), indices);
+    return builder.make(request->op(), value->type(), operands);
+  }
+  SmallVector<Inst*> operands = operandsOf(value);
+  for (Inst*& operand : operands) operand = interpolated(builder, request, operand);
+  return builder.make(value->op(), value->type(), operands, value->literals());
+}
+
+void fixInterpolations(Function& function, PassContext& /*context*/) {
+  for (const Block* block : function.blocks()) {
+    for (Inst* inst : *block) {
+      if (inst->op() < Op::GlslInterpolateAtCentroid || inst->op() > Op::GlslInterpolateAtOffset) continue;
+      if (inst->operand(0)->type() != inst->type() || !isMadeOfInputs(inst->operand(0), 0)) continue;
+      Builder builder = Builder::replacing(inst);
+      inst->replaceWith(interpolated(builder, inst, inst->operand(0)));
+    }
+  }
+}
+
+void fixOffsets(Function& function, PassContext& /*context*/) {
+  constexpr uint32_t kConstOffsetAndOffset = 0x18;
+  for (const Block* block : function.blocks()) {
+    for (Inst* inst : *block) {
+      const Inst* offset = offsetOf(inst);
+      if (!offset || !(offset->isConstant() || offset->isSpecConstant())) continue;
+      SmallVector<uint32_t> literals(inst->literals());
+      literals[0] ^= kConstOffsetAndOffset;
+      inst->rewrite(inst->op(), operandsOf(inst), literals);
+    }
+  }
+}
+
+}  // namespace
+
+Pass interpolateInputs() { return {"interpolate-fixup", fixInterpolations}; }
+Pass useConstantOffsets() { return {"use-constant-offsets", fixOffsets}; }
+
+}  // namespace sprv

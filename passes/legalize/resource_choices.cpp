@@ -1,0 +1,243 @@
+// Vulkan has no phi or select of resources. This chooses a number instead, and branches on it at each access.
+//
+//   t = c ? a : b;              n = c ? 0 : 1;
+//   x = t.Load(p);         =>   switch (n) { default: x = a.Load(p); break;  case 1: x = b.Load(p); }
+#include <algorithm>
+#include <array>
+#include <map>
+
+#include "legalize/legalize_passes.h"
+#include "legalize/resources.h"
+#include "sprv/builder.h"
+#include "sprv/control_flow.h"
+#include "support/small_vector.h"
+
+namespace sprv {
+namespace {
+
+bool isChoice(const Inst* inst) { return inst->is(Op::Phi) || inst->is(Op::Select); }
+uint32_t firstAlternative(const Inst* choice) { return choice->is(Op::Select) ? 1 : 0; }
+
+/// It makes one resource of another without touching memory that may change, so it can be repeated anywhere.
+bool isDerivation(const Inst* inst) {
+  if (inst->is(Op::Load))
+    return inst->pointer()->type()->storageClass() == StorageClass::UniformConstant && inst->type()->isOpaque();
+  return inst->isAccessChain() || inst->is(Op::SampledImage) || inst->is(Op::Image) || inst->is(Op::ImageTexelPointer);
+}
+
+Inst* copyWith(Builder& builder, const Inst* original, Span<Inst*> operands) {
+  Inst* copy = builder.make(original->op(), original->type(), operands, original->literals());
+  copy->setDecorations(original->decorations());
+  copy->setFeedsInvariant(original->feedsInvariant());
+  return copy;
+}
+
+/// One resource that a choice may yield: a variable, then derivations, each from the one before.
+struct Source {
+  Inst* variable = nullptr;
+  std::vector<const Inst*> steps;
+
+  /// `variable` stays null if the way from one is not so plain.
+  explicit Source(Inst* value) {
+    for (; isDerivation(value) && !value->is(Op::SampledImage); value = value->operand(0)) steps.push_back(value);
+    std::ranges::reverse(steps);
+    if (value->is(Op::Variable) || value->is(Op::FunctionParameter)) variable = value;
+  }
+
+  /// Equal but for the indices that are computed.
+  bool resembles(const Source& other) const {
+    return variable == other.variable && std::ranges::equal(steps, other.steps, [](const Inst* one, const Inst* twin) {
+             if (one->op() != twin->op() || one->operandCount() != twin->operandCount() ||
+                 one->decorations() != twin->decorations())
+               return false;
+             for (uint32_t at = 1; at < one->operandCount(); ++at) {
+               const Inst* left = one->operand(at);
+               const Inst* right = twin->operand(at);
+               if (left != right && !(left->isLocal() && right->isLocal() && left->type() == right->type()))
+                 return false;
+             }
+             return true;
+           });
+  }
+};
+
+/// A choice with all the choices that feed it, and the sources that they choose among.
+class Web {
+ public:
+  explicit Web(Inst* root) : module_(root->function().module()), choices_{root} {
+    positions_[root] = 0;
+    for (size_t next = 0; next < choices_.size(); ++next) {
+      const Inst* choice = choices_[next];
+      for (uint32_t at = firstAlternative(choice); at < choice->operandCount(); ++at) add(choice->operand(at));
+    }
+  }
+
+  bool isResolvable() const { return !sources_.empty() && std::ranges::all_of(sources_, &Source::variable); }
+  uint32_t sourceCount() const { return static_cast<uint32_t>(sources_.size()); }
+
+  /// The number of the source that the root yields.
+  Inst* selector() {
+    const auto numberOf = [&](Inst* value) { return module_.uintConstant(numberOfSource(Source(value))); };
+    return selector_ ? selector_ : selector_ = shadow(module_.intType(32, false), numberOf);
+  }
+
+  /// Makes source `number` anew, with the indices that it had when it was chosen.
+  Inst* rebuild(Builder& builder, uint32_t number) {
+    Inst* value = sources_[number].variable;
+    for (uint32_t step = 0; step < sources_[number].steps.size(); ++step) {
+      const Inst* original = sources_[number].steps[step];
+      SmallVector<Inst*> operands{value};
+      for (uint32_t at = 1; at < original->operandCount(); ++at) {
+        operands.push_back(original->operand(at)->isLocal() ? chosenIndex(number, step, at) : original->operand(at));
+      }
+      value = copyWith(builder, original, operands);
+    }
+    return value;
+  }
+
+ private:
+  void add(Inst* value) {
+    if (isChoice(value)) {
+      if (positions_.emplace(value, choices_.size()).second) choices_.push_back(value);
+    } else if (!value->is(Op::Undef)) {
+      if (Source source(value); numberOfSource(source) == sources_.size()) sources_.push_back(std::move(source));
+    }
+  }
+
+  uint32_t numberOfSource(const Source& source) const {
+    const auto found = std::ranges::find_if(sources_, [&](const Source& known) { return known.resembles(source); });
+    return static_cast<uint32_t>(found - sources_.begin());
+  }
+
+  Inst* chosenIndex(uint32_t number, uint32_t step, uint32_t at) {
+    Inst*& index = indices_[{number, step, at}];
+    if (index) return index;
+    Type* type = sources_[number].steps[step]->operand(at)->type();
+    return index = shadow(type, [&](Inst* value) {
+             const Source source(value);
+             return numberOfSource(source) == number ? source.steps[step]->operand(at) : module_.undef(type);
+           });
+  }
+
+  /// The same choices among ordinary values, one for each source.
+  Inst* shadow(Type* type, const std::function<Inst*(Inst*)>& standInFor) {
+    Inst* undefined = module_.undef(type);
+    std::vector<Inst*> twins;
+    for (Inst* choice : choices_) {
+      twins.push_back(choice->is(Op::Phi) ? addPhi(choice->block(), type)
+                                          : Builder::before(choice).select(choice->condition(), undefined, undefined));
+    }
+    for (size_t next = 0; next < choices_.size(); ++next) {
+      for (uint32_t at = firstAlternative(choices_[next]); at < choices_[next]->operandCount(); ++at) {
+        Inst* value = choices_[next]->operand(at);
+        if (!value->is(Op::Undef))
+          twins[next]->setOperand(at, isChoice(value) ? twins[positions_[value]] : standInFor(value));
+      }
+    }
+    return twins[0];
+  }
+
+  Module& module_;
+  std::vector<Inst*> choices_;
+  std::map<const Inst*, size_t> positions_;
+  std::vector<Source> sources_;
+  Inst* selector_ = nullptr;
+  std::map<std::array<uint32_t, 3>, Inst*> indices_;
+};
+
+/// The way from an access back to a choice: each entry is an instruction and the operand to follow.
+using Path = std::vector<std::pair<Inst*, uint32_t>>;
+
+/// Empty if no operand of `access` comes from a choice.
+Path findPathToChoice(const Module& module, Inst* access) {
+  Path path{{access, 0}};
+  while (!path.empty()) {
+    const auto [user, at] = path.back();
+    if (at == user->operandCount()) {
+      path.pop_back();
+      if (!path.empty()) ++path.back().second;
+      continue;
+    }
+    Inst* operand = user->operand(at);
+    if (isChoice(operand) && holdsResource(module, operand->type())) break;
+    if (isDerivation(operand)) {
+      path.emplace_back(operand, 0);
+    } else {
+      ++path.back().second;
+    }
+  }
+  return path;
+}
+
+Inst* copyPath(Builder& builder, const Path& path, Inst* value) {
+  for (size_t step = path.size(); step-- > 0;) {
+    SmallVector<Inst*> operands;
+    for (Inst* operand : path[step].first->operands()) operands.push_back(operand);
+    operands[path[step].second] = value;
+    value = copyWith(builder, path[step].first, operands);
+  }
+  return value;
+}
+
+/// The block that ends just before `access`, and may become a selection header.
+Block* splitOff(Inst* access) {
+  Block* block = access->block();
+  if (block->continueTarget() == block) block->setMerge(block->merge(), block->splitBefore(block->terminator()));
+  if (block->isLoopHeader()) block = block->splitBefore(access);
+  block->splitBefore(access);
+  return block;
+}
+
+/// Adds the copies of the access to `pending`, for they may have another choice among their operands.
+void resolve(Web& web, const Path& path, std::vector<Inst*>& pending) {
+  Inst* access = path.front().first;
+  const bool hasValue = access->type() && !access->type()->isVoid();
+  if (web.sourceCount() == 1) {
+    Builder builder = Builder::before(access);
+    return access->replaceWith(pending.emplace_back(copyPath(builder, path, web.rebuild(builder, 0))));
+  }
+  Inst* selector = web.selector();
+  Block* header = splitOff(access);
+  Block* merge = access->block();
+  SmallVector<Block*> cases;
+  SmallVector<uint32_t> labels;
+  for (uint32_t number = 0; number < web.sourceCount(); ++number) {
+    cases.push_back(access->function().addBlock());
+    if (number != 0) labels.push_back(number);
+  }
+  Builder::atEnd(header).terminate(Op::Switch, {selector}, cases, labels);
+  header->setMerge(merge);
+  SmallVector<Inst*> results;
+  for (uint32_t number = 0; number < web.sourceCount(); ++number) {
+    Builder builder = Builder::atEnd(cases[number]);
+    builder.setLocation(access->location());
+    results.push_back(pending.emplace_back(copyPath(builder, path, web.rebuild(builder, number))));
+    builder.branch(merge);
+  }
+  hasValue ? access->replaceWith(addPhi(merge, access->type(), results)) : access->erase();
+}
+
+void run(Function& function, PassContext& /*context*/) {
+  const Module& module = function.module();
+  std::vector<Inst*> pending;
+  for (const Block* block : function.analysis<BlockOrder>()) {
+    for (Inst* inst : *block) {
+      const bool yieldsResource = isDerivation(inst) || holdsResource(module, inst->type());
+      if (!yieldsResource && !inst->isTerminator() && !isChoice(inst)) pending.push_back(inst);
+    }
+  }
+  std::map<const Inst*, Web> webs;
+  for (size_t next = 0; next < pending.size(); ++next) {
+    const Path path = findPathToChoice(module, pending[next]);
+    if (path.empty()) continue;
+    Inst* choice = path.back().first->operand(path.back().second);
+    Web& web = webs.try_emplace(choice, choice).first->second;
+    if (web.isResolvable()) resolve(web, path, pending);
+  }
+}
+
+}  // namespace
+
+Pass branchOnResourceChoices() { return {"branch-on-resource-choices", run}; }
+
+}  // namespace sprv

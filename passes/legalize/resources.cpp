@@ -1,0 +1,52 @@
+#include "legalize/resources.h"
+
+#include <bit>
+
+#include "spirv/grammar.h"
+
+namespace sprv {
+namespace {
+
+bool mayVary(const Module& module, StorageClass storage) {
+  const bool allVary = module.hasCapability(Capability::VariablePointers);
+  if (storage == StorageClass::Workgroup) return allVary;
+  return storage == StorageClass::StorageBuffer &&
+         (allVary || module.hasCapability(Capability::VariablePointersStorageBuffer));
+}
+
+}  // namespace
+
+bool holdsResource(const Module& module, const Type* type) {
+  if (!type || !type->isOpaque()) return false;
+  if (type->isPointer()) return !mayVary(module, type->storageClass());
+  if (type->is(Op::TypeImage) || type->is(Op::TypeSampler) || type->is(Op::TypeSampledImage)) {
+    return !module.hasCapability(Capability::BindlessTextureNV) && !module.isKernel();
+  }
+  for (uint32_t at = 0; at < (type->isStruct() ? type->memberCount() : 1); ++at) {
+    const bool repeats = at > 0 && type->member(at) == type->member(at - 1);
+    if (!repeats && holdsResource(module, type->member(at))) return true;
+  }
+  return type->is(Op::TypeAccelerationStructureKHR);
+}
+
+bool isResourceVariable(const Module& module, const Inst* inst) {
+  if (!inst->is(Op::Variable) || !(inst->isLocal() || inst->type()->storageClass() == StorageClass::Private))
+    return false;
+  return holdsResource(module, inst->type()->pointee());
+}
+
+Inst* offsetOf(const Inst* inst) {
+  constexpr uint32_t kGrad = 0x4;
+  constexpr uint32_t kOffset = 0x10;
+  const auto within = [op = inst->op()](Op first, Op last) { return op >= first && op <= last; };
+  if (!within(Op::ImageSampleImplicitLod, Op::ImageDrefGather) &&
+      !within(Op::ImageSparseSampleImplicitLod, Op::ImageSparseDrefGather)) {
+    return nullptr;
+  }
+  const uint32_t mask = inst->literals().empty() ? 0 : inst->literal(0);
+  if ((mask & kOffset) == 0) return nullptr;
+  const auto earlier = static_cast<uint32_t>(std::popcount(mask & (kOffset - 1))) + ((mask & kGrad) != 0 ? 1 : 0);
+  return inst->operand(grammar::findInstruction(static_cast<uint32_t>(inst->op()))->leadingIds + earlier);
+}
+
+}  // namespace sprv

@@ -29,6 +29,15 @@ void placeDefaultBeforeItsTarget(const Block* header, const BlockOrder& order, s
   }
 }
 
+bool isSameDebugLine(const Inst* line, const Inst* other) {
+  if (line == other) return true;
+  if (!other || line->operandCount() != other->operandCount()) return false;
+  for (uint32_t at = 0; at < line->operandCount(); ++at) {
+    if (line->operand(at) != other->operand(at)) return false;
+  }
+  return true;
+}
+
 class FunctionWriter {
  public:
   FunctionWriter(WriteContext& context, const Function& function, Section& out)
@@ -217,7 +226,7 @@ class FunctionWriter {
     } else if (!next.scope && place_.scope) {
       writeDebugOp(place_.scopeSet, DebugOp::NoScope, {});
     }
-    if (next.debugLine && next.debugLine != place_.debugLine) {
+    if (next.debugLine && !isSameDebugLine(next.debugLine, place_.debugLine)) {
       writeDebugCopy(next.debugLine);
     } else if (!next.debugLine && place_.debugLine) {
       writeDebugOp(place_.debugLine->operand(0), DebugOp::NoLine, {});
@@ -248,7 +257,11 @@ class FunctionWriter {
       operandIds.push_back(at == kRecordValue && isLost ? context_.undefinedId(type)
                                                         : idOf(record->operand(at)->survivor()));
     }
-    if (record->location() != location_) moveTo(record->location());
+    // A variable of an outer scope may change in an inner one. Going back to its declaration would misguide stepping.
+    const SourceLocation* own = record->location();
+    const bool changesHere =
+        !isDeclare && own && place_.scope && own->scope != place_.scope && own->inlinedAt == place_.inlinedAt;
+    if (own != location_ && !changesHere) moveTo(own);
     context_.idOf(record->type());
     context_.encode(out_, record, context_.newId(), operandIds);
   }

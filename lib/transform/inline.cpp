@@ -195,6 +195,8 @@ class Inliner {
       locations.relocate(copy);
       if (copy->is(Op::Variable)) hoistVariable(copy, site);
     }
+    cloner_.cloneRecords(exit, end);
+    locations.relocate(end);
     end->erase();
     return exit->operandCount() > 0 ? cloner_.valueOf(exit->operand(0)) : nullptr;
   }

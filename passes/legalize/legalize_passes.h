@@ -12,6 +12,7 @@ Pass branchOnResourceChoices();
 Pass flattenResourceArrays();
 Pass interpolateInputs();
 Pass useConstantOffsets();
+Pass forwardTexelPointers();
 Pass placeInterlocks();
 Pass markForwardReferences();
 /// Fails, naming the instruction, if anything is left that Vulkan forbids and legalization should have removed.

@@ -9,4 +9,5 @@ sprv_sources += files(
   'resource_choices.cpp',
   'resources.cpp',
   'split_aggregates.cpp',
+  'texel_pointers.cpp',
 )

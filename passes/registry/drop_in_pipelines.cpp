@@ -59,7 +59,7 @@ Pipeline legalizationPipeline() {
   const std::vector<Pass> resolving = {
       // Every resource into one function, and out of memory.
       inlineIllegalCalls(), reconcileTypes(), deadFunctions(), passes::privateToLocal(), scalarReplacement(), ssa(),
-      reconcileTypes(), arrayCopies(),
+      reconcileTypes(), arrayCopies(), forwardTexelPointers(),
       // Which resource is meant.
       simplification(), constantPropagation(), loopUnroll(), controlFlowCleanup(), reduceLoadSize(kAnyUnusedMember),
       interpolateInputs(), useConstantOffsets(), valueNumbering(),

@@ -43,7 +43,7 @@ Pipeline sizePipeline() {
       // Only once functions are as small as they get is it known which are equal, and which are worth keeping.
       {.passes = shrinking, .toFixedPoint = true},
       {.passes = joined({inlineForSize()}, shrinking), .toFixedPoint = true},
-      {.passes = {eliminateDeadMembers(), mergeEqualStructs(true), deadGlobals(), shareIndexConstants(),
+      {.passes = {eliminateDeadMembers(), mergeEqualStructs(true), deadGlobals(), shareIndexConstants(), orderLoads(),
                   trimCapabilities()}},
   };
 }

@@ -4,6 +4,7 @@ sprv_sources += files(
   'equal_functions.cpp',
   'index_constants.cpp',
   'inline_for_size.cpp',
+  'load_order.cpp',
   'pass_by_value.cpp',
   'prune_signatures.cpp',
   'signatures.cpp',

@@ -13,5 +13,6 @@ Pass eliminateDeadCalls();
 Pass mergeEqualFunctions();
 Pass eliminateDeadMembers();
 Pass shareIndexConstants();
+Pass orderLoads();
 
 }  // namespace sprv

@@ -11,6 +11,8 @@ executable('sprv-bench', files('heap_meter.cpp', 'process_time.cpp', 'speed.cpp'
   link_args: uses_lto ? ['-flto=auto'] : [],
 )
 
+executable('sprv-bench-specialize', 'specialization.cpp', dependencies: bench_support)
+
 vulkan = dependency('vulkan', required: false)
 if vulkan.found()
   executable('sprv-radv', files('layout.cpp', 'machine_code.cpp', 'radv.cpp'), dependencies: [bench_support, vulkan])

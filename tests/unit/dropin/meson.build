@@ -1,1 +1,1 @@
-unit_test_sources += files()
+unit_test_sources += files('flags_test.cpp', 'pipelines_test.cpp', 'shaders.cpp')

@@ -11,9 +11,9 @@ Particle fetch(StructuredBuffer<Particle> from, StructuredBuffer<Particle> spare
 void put(RWStructuredBuffer<Particle> to, uint at, Particle particle) { to[at] = particle; }
 void count(RWByteAddressBuffer into) {
   uint old;
-  into.InterlockedAdd(0, 1, old);
+  into.InterlockedAdd(0, 1u, old);
 }
-void splat(RWTexture2D<uint> image, uint2 at) { InterlockedAdd(image[at], 1); }
+void splat(RWTexture2D<uint> image, uint2 at) { InterlockedAdd(image[at], 1u); }
 
 [numthreads(16, 1, 1)]
 void main(uint3 id : SV_DispatchThreadID) {

@@ -7,6 +7,7 @@
 #include "size/signatures.h"
 #include "size/size_passes.h"
 #include "spirv/grammar.h"
+#include "transform/inlinable.h"
 #include "transform/inline.h"
 
 namespace sprv {
@@ -49,7 +50,7 @@ int64_t savingAt(const Inst* call) {
 }
 
 bool shrinksByInlining(const Function& function) {
-  if (hasBit(function.control(), FunctionControl::DontInline)) return false;
+  if (hasBit(function.control(), FunctionControl::DontInline) || !isInlinable(function)) return false;
   const int64_t body = wordsOf(function);
   const std::vector<Inst*> calls = callsIfPrivate(function);
   if (calls.empty()) return body <= kCallWords + std::ssize(function.parameters());

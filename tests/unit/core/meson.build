@@ -1,1 +1,13 @@
-unit_test_sources += files()
+unit_test_sources += files(
+  'analysis_test.cpp',
+  'binary_test.cpp',
+  'calculator.cpp',
+  'driver_test.cpp',
+  'fold_test.cpp',
+  'ir_test.cpp',
+  'rules_test.cpp',
+  'sample.cpp',
+  'scaling_test.cpp',
+  'small_stack.cpp',
+)
+unit_test_dependencies += dependency('threads')

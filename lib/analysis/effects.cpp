@@ -160,7 +160,8 @@ constexpr Effects effectsOfFamily(Family family) {
   }
 }
 
-constexpr size_t kTableSize = 8192;
+/// The core and GLSL.std.450. Extensions are rare enough to go through the switch.
+constexpr size_t kTableSize = kGlslOpBase + 128;
 constexpr auto kFamilies = [] {
   std::array<Family, kTableSize> table{};
   for (size_t code = 0; code < kTableSize; ++code) table[code] = familyOf(static_cast<Op>(code));
@@ -311,7 +312,7 @@ bool isSafeDivisor(const Inst* divisor) {
 
 Family familyOf(const Inst* inst) {
   const auto code = static_cast<size_t>(inst->op());
-  return code < kTableSize ? kFamilies[code] : Family::Unmodelled;
+  return code < kTableSize ? kFamilies[code] : familyOf(inst->op());
 }
 
 Effects effectsByOperands(const Inst* inst, Family family) {

@@ -22,6 +22,9 @@ const Inst* dependency(const Inst* node, uint32_t at) {
   return nullptr;
 }
 
+/// Whether it may name a pointer type that only OpTypeForwardPointer has announced so far.
+bool mayNameAnnounced(const Inst* node) { return node->isType() && !node->is(Op::TypeFunction); }
+
 bool takesString(const Module& module, Decoration kind) {
   return (kind == Decoration::UserSemantic || kind == Decoration::UserTypeGOOGLE) &&
          (module.version >= spirvVersion(1, 4) || module.hasExtension("SPV_GOOGLE_decorate_string") ||
@@ -82,7 +85,7 @@ uint32_t WriteContext::declare(const Inst* root) {
   uint32_t openTypes = 0;
   const auto open = [&](const Inst* node) {
     states_[node->index()] = State::Open;
-    openTypes += node->isType() ? 1 : 0;
+    openTypes += mayNameAnnounced(node) ? 1 : 0;
     path.push_back({node, 0});
   };
   open(root);
@@ -95,13 +98,13 @@ uint32_t WriteContext::declare(const Inst* root) {
     const Inst* user = path.back().node;
     const Inst* needed = dependency(user, path.back().next++);
     if (!needed) {
-      openTypes -= user->isType() ? 1 : 0;
+      openTypes -= mayNameAnnounced(user) ? 1 : 0;
       finishDeclaration(path.pop().node);
       continue;
     }
     State& state = states_[needed->index()];
     if (state == State::Settled) continue;
-    const bool isForward = needed->isType() && needed->asType()->isForwardDeclared() && user->isType();
+    const bool isForward = needed->isType() && needed->asType()->isForwardDeclared() && mayNameAnnounced(user);
     if (isForward && knownId(needed) == 0) {
       declarations.add(Op::TypeForwardPointer, {assignId(needed), needed->literal(0)});
       if (state == State::Unseen) announced.push_back(needed);

@@ -49,7 +49,7 @@ class FunctionWriter {
     writeLine(function_.location() ? function_.location()->line : nullptr);
     out_.add(Op::Function, {context_.idOf(function_.type()), id, function_.control(), signature});
     context_.describe(&function_, id);
-    for (const Inst* parameter : function_.parameters()) writeInstruction(parameter);
+    for (const Inst* parameter : function_.parameters()) writeParameter(parameter);
     if (function_.hasOneBlock()) {
       if (function_.entry()) writeBlock(function_.entry());
     } else {
@@ -59,6 +59,14 @@ class FunctionWriter {
   }
 
  private:
+  /// That of an imported function is in no block, so it would pass for a module-level node.
+  void writeParameter(const Inst* parameter) {
+    if (function_.entry()) return writeInstruction(parameter);
+    const uint32_t id = context_.newId();
+    out_.add(Op::FunctionParameter, {context_.idOf(parameter->type()), id});
+    context_.describe(parameter, id);
+  }
+
   void writeBlocks() {
     order_ = &function_.analysis<BlockOrder>();
     labels_ = BlockMap<uint32_t>(function_);

@@ -138,7 +138,8 @@ void eliminateDeadGlobals(Module& module, PassContext& context) {
   SmallVector<Inst*, 16> doubtful;
   bool anySpecConstant = false;
   for (Inst* global : module.globals) {
-    if (global->is(Op::Variable) && !global->isPinned() && !isExported(global)) eraseUnreadStores(global);
+    if (global->is(Op::Variable) && !global->isPinned() && !global->hasDecoration(Decoration::LinkageAttributes))
+      eraseUnreadStores(global);
     if (hasLocalUser(global) || mustStay(global, context.settings())) continue;
     doubtful.push_back(global);
     anySpecConstant |= !global->is(Op::Variable);

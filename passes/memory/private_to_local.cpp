@@ -58,7 +58,8 @@ void localize(Module& module, Inst* global) {
 void privateToLocal(Module& module, PassContext& /*context*/) {
   for (Inst* global : module.globals) {
     const bool isPrivate = global->is(Op::Variable) && global->type()->storageClass() == StorageClass::Private;
-    if (isPrivate && !global->isPinned() && !isExported(global)) localize(module, global);
+    if (isPrivate && !global->isPinned() && !global->hasDecoration(Decoration::LinkageAttributes))
+      localize(module, global);
   }
 }
 

@@ -4,6 +4,7 @@
 //   l.color = c; x = l.color;  =>   l_color = c; x = l_color;
 #include "core_passes.h"
 #include "ir/debug_info.h"
+#include "sprv/alias.h"
 #include "sprv/builder.h"
 #include "support/small_vector.h"
 
@@ -71,6 +72,8 @@ class AggregateSplitter {
     }
     if (Inst* initializer = variable->initializer(); initializer && !module_.constantMember(initializer, 0))
       return false;
+    // With physical addresses, a pointer to one member reaches its neighbours too.
+    if (!variable->type()->isOpaque() && addressEscapes(variable)) return false;
     uint64_t memberAccesses = 0;
     uint64_t copies = 0;
     for (const Use& use : variable->uses()) {

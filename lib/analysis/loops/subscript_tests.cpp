@@ -155,7 +155,7 @@ class DirectionSearch {
     if (!std::ranges::all_of(equations_, [&](const SubscriptEquation& equation) { return mayHold(equation); })) {
       return false;
     }
-    if (at == passed_.size()) return true;
+    if (at >= passed_.size() || at >= kMostRefinedLevels) return true;
     bool anyPassed = false;
     for (const Direction direction : kDirections) {
       vector_[at] = direction;

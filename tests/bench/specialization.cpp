@@ -1,6 +1,7 @@
 // sprv-bench-specialize: what one more variant of an uber-shader costs, with UberShader and with SPIRV-Tools.
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <ctime>
 #include <spirv-tools/optimizer.hpp>
 
@@ -50,6 +51,8 @@ std::vector<SpecializationValue> valuesFor(const Words& words) {
   for (const Inst* constant : settableConstants(*module)) {
     values.push_back({constant->decorationValue(Decoration::SpecId).value_or(0), defaultBits(constant)});
   }
+  // A workgroup size has the default 1, and may share its id with the constant that means it. The later value counts.
+  std::ranges::stable_sort(values, {}, &SpecializationValue::bits);
   return values;
 }
 

@@ -1,4 +1,4 @@
-sprv_sources += files('optimize.cpp', 'uber_shader.cpp')
+sprv_sources += files('optimize.cpp')
 subdir('cleanup')
 subdir('inline')
 subdir('memory')

@@ -1,3 +1,4 @@
 sprv_sources += files(
   'c_api.cpp',
+  'uber_shader.cpp',
 )

@@ -32,6 +32,8 @@ cli_internal = declare_dependency(
       'report/report.cpp',
       'report/sha256.cpp',
     ),
+    # GCC 12 sees overlapping copies in std::string that are not there.
+    cpp_args: cpp.get_id() == 'gcc' and cpp.version().version_compare('<13') ? ['-Wno-restrict'] : [],
     dependencies: sprv_internal,
   ),
   dependencies: [sprv_internal, dependency('threads')],

@@ -304,7 +304,7 @@ std::optional<uint64_t> encodeFloat(double value, uint32_t width) {
     magnitude = (magnitude + lowBits(static_cast<uint32_t>(dropped - 1)) + (magnitude >> dropped & 1)) >> dropped;
   }
   magnitude -= static_cast<uint64_t>(1023 - bias) << mantissaBits(width);
-  if (magnitude >> mantissaBits(width) > static_cast<uint64_t>(2 * bias)) return std::nullopt;
+  if (magnitude >> mantissaBits(width) > 2 * static_cast<uint64_t>(bias)) return std::nullopt;
   return sign | magnitude;
 }
 

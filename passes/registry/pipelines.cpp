@@ -51,11 +51,11 @@ Pipeline performancePipeline() {
            scalarReplacement(), ssa(), arrayCopies(), componentLoads(),
            // What is known.
            simplification(), constantsAfterFolding(), loopUnroll(), controlFlowCleanup(),
-           valueNumbering(), impliedConditions(), ifConversion(), blockMerging(),
+           valueNumbering(), ifConversion(), blockMerging(),
            // What is better done elsewhere, or once.
            reassociation(), loopInvariants(), commonValues(), branchRedundancy(),
            // What is not needed.
-           deadStores(), deadComponents(), deadCode(),
+           impliedConditions(), deadStores(), deadComponents(), deadCode(),
            // What all that has made possible across functions.
            inlining(), deadFunctions(), passes::privateToLocal(), deadGlobals()},
        .toFixedPoint = true},

@@ -52,6 +52,7 @@ std::optional<uint64_t> parseItem(std::string_view token, uint32_t width) {
 std::optional<uint32_t> itemWidth(ListLexer lexer) {
   const auto first = parseItem(lexer.take(), 32);
   if (!first) return std::nullopt;
+  // NOLINTNEXTLINE(misc-redundant-expression): the two constants differ
   if (first == grammar::kMagic || first == swapBytes(grammar::kMagic)) return 32;
   uint64_t word = *first;
   for (int shift = 8; shift < 32; shift += 8) word |= parseItem(lexer.take(), 8).value_or(0) << shift;

@@ -58,7 +58,7 @@ class IterationFolder {
   /// With nothing known of the phis, so what it reports covers every iteration. Call `rewind` to go on.
   Iteration foldAnyIteration();
   /// Takes `inst`, which is no phi, to have this constant value until further notice.
-  void assume(const Inst* inst, Inst* value) { assumptions_.push_back({inst, value}); }
+  void assume(const Inst* inst, Inst* value) { assumptions_.emplace_back(inst, value); }
   void dropAssumptions() { assumptions_.clear(); }
   /// Goes on to the next iteration, after one that repeats.
   void advance();

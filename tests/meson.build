@@ -32,6 +32,8 @@ foreach folder : [
         build_by_default: false,
       ),
       depends: sprv_opt,
+      # What the driver leaks cannot be suppressed by name: it is unloaded before the check.
+      env: area == 'lavapipe' ? {'ASAN_OPTIONS': 'detect_leaks=0'} : {},
       timeout: 900,
     )
   endif

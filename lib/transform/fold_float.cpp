@@ -217,7 +217,7 @@ class FloatFolder {
     const bool underflowed = exact == 0 && rounds && op_ != Op::FAdd && op_ != Op::FSub && a != 0 && b != 0;
     // Double precision has rounded already if the type is as wide, or if a sum's terms are far apart.
     const bool mayHaveRounded =
-        rounds && (result_.width == 64 || (a != 0 && b != 0 && std::abs(std::ilogb(a) - std::ilogb(b)) > 28));
+        rounds && (result_.width == 64 || (a != 0 && b != 0 && std::fabs(std::logb(a) - std::logb(b)) > 28));
     const bool isZeroSum = exact == 0 && (op_ == Op::FAdd || op_ == Op::FSub);  // its sign depends on the rounding
     return underflowed || (problem_.mode == FloatMode::Controlled && (mayHaveRounded || isZeroSum)) ? kUnknown : exact;
   }

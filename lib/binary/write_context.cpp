@@ -84,6 +84,10 @@ uint32_t WriteContext::declare(const Inst* root) {
   SmallVector<const Inst*> announced;
   uint32_t openTypes = 0;
   const auto open = [&](const Inst* node) {
+    // Even outside a cycle: only then may a pointer to types that are storage-only be cast.
+    if (node->isType() && node->asType()->isForwardDeclared() && knownId(node) == 0) {
+      declarations.add(Op::TypeForwardPointer, {assignId(node), node->literal(0)});
+    }
     states_[node->index()] = State::Open;
     openTypes += mayNameAnnounced(node) ? 1 : 0;
     path.push_back({node, 0});

@@ -52,9 +52,10 @@ sprv_opt = executable('sprv-opt', 'main.cpp', has_static_runtime ? ['embedded_fm
 )
 meson.override_find_program('sprv-opt', sprv_opt)
 
+manual = []
 if meson.can_run_host_binaries()
   manual_tool = executable('sprv-manual', 'manual/main.cpp', dependencies: [cli_internal, without_lto])
-  custom_target('manual',
+  manual = custom_target('manual',
     output: ['sprv-opt.1', 'sprv-opt.bash', '_sprv-opt', 'sprv-opt.fish'],
     command: [manual_tool, '@OUTPUT@'],
     install: true,

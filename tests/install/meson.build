@@ -13,7 +13,7 @@ foreach route : ['installed', 'subproject', 'archive']
   test('route-' + route, files('routes.sh'),
     args: route,
     env: route_environment,
-    depends: [sprv_opt, sprv_libraries],
+    depends: [sprv_opt, sprv_libraries, manual],
     suite: 'routes',
     # Two of them compile the same files, so with ccache the second costs little.
     is_parallel: false,

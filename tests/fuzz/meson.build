@@ -1,9 +1,12 @@
-unit_test_sources += files('replay_test.cpp', 'targets.cpp')
+unit_test_sources += files('damage.cpp', 'replay_test.cpp', 'targets.cpp')
 
 if get_option('fuzzers')
-  foreach name, target : {'optimize': 'optimizeBytes', 'assemble': 'assembleText'}
-    executable('fuzz-' + name, files('fuzzer.cpp', 'targets.cpp'),
-      cpp_args: '-DSPRV_FUZZ_TARGET=' + target,
+  foreach name, fuzzer : {
+    'optimize': {'target': 'optimizeBytes', 'mutator': files('damage.cpp', 'module_mutator.cpp')},
+    'assemble': {'target': 'assembleText', 'mutator': []},
+  }
+    executable('fuzz-' + name, files('fuzzer.cpp', 'targets.cpp'), fuzzer['mutator'],
+      cpp_args: '-DSPRV_FUZZ_TARGET=' + fuzzer['target'],
       link_args: '-fsanitize=fuzzer',
       dependencies: test_support,
     )

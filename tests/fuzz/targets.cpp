@@ -14,12 +14,37 @@ void require(bool holds, const char* promise) {
   if (!holds) throw std::runtime_error(promise);
 }
 
+std::vector<std::string> flagsFor(const test::Words& words) {
+  switch (words.size() > kFlagsWord ? words[kFlagsWord] % 256 / 16 : 0) {
+    case 9:
+    case 10: return {"-Os"};
+    case 11:
+    case 12:
+      return {"-O",
+              "--loop-fission=1",
+              "--loop-peeling",
+              "--loop-unswitch",
+              "--loop-fusion=64",
+              "--loop-unroll-partial=2",
+              "--explain"};
+    case 13: return {"--before-hlsl-legalization", "--legalize-hlsl"};
+    case 14: return {"--freeze-spec-const", "--merge-return", "-O", "--strip-debug", "--trim-capabilities"};
+    case 15: return {words[kFlagsWord] % 4 == 0 ? "--verify" : "--strict-fp", "-O"};
+    default: return {"-O"};
+  }
+}
+
 }  // namespace
 
-void optimizeBytes(std::string_view bytes) {
+test::Words wordsIn(std::string_view bytes) {
   test::Words words(bytes.size() / sizeof(uint32_t));
   if (!words.empty()) std::memcpy(words.data(), bytes.data(), words.size() * sizeof(uint32_t));
-  const Result result = optimize(words, {"-O"});
+  return words;
+}
+
+void optimizeBytes(std::string_view bytes) {
+  const test::Words words = wordsIn(bytes);
+  const Result result = optimize(words, flagsFor(words));
   require(result.status == Status::Optimized || !result.diagnostics.empty(), "a module was refused without a reason");
   require(result.status != Status::PassedThrough || result.words == words, "a module that passed through was changed");
   require(result.status != Status::Failed || result.words.empty(), "a failure has output");

@@ -3,9 +3,15 @@
 
 #include <string_view>
 
+#include "support/spirv.h"
+
 namespace sprv::fuzz {
 
-/// Reads the bytes as a module and runs -O on it.
+/// The header's generator word, which means nothing to the library, picks the flags.
+inline constexpr size_t kFlagsWord = 2;
+
+test::Words wordsIn(std::string_view bytes);
+/// Reads the bytes as a module and runs -O, or now and then other passes, on it.
 void optimizeBytes(std::string_view bytes);
 /// Assembles the text, disassembles it and assembles it again.
 void assembleText(std::string_view text);

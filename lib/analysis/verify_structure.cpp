@@ -1,4 +1,6 @@
 // The rules of structured control flow, checked edge by edge against the construct tree.
+#include <algorithm>
+
 #include "analysis/verify.h"
 #include "sprv/control_flow.h"
 
@@ -83,11 +85,21 @@ class StructureVerifier {
           constructs_.parent(target) == construct && !isNamedByEarlierHeader(target) &&
           (construct != loop || !loop || isInContinueOf(loop, block) == isInContinueOf(loop, target));
       if (!isExit && !staysInside) reject(branch, "it enters or leaves a construct in an unstructured way");
-      mayRejoin |= isExit || target->predecessorCount() > (target->isLoopHeader() ? 2 : 1);
+      mayRejoin |= isExit;
     }
-    if (branch->is(Op::BranchConditional) && !block->isSelectionHeader() && !mayRejoin) {
+    if (branch->is(Op::BranchConditional) && !block->isSelectionHeader() && !mayRejoin && !joinsEarlierChoice(block)) {
       reject(branch, "it needs an OpSelectionMerge");
     }
+  }
+
+  /// Whether a target is also that of an earlier branch with several, as the next case is for a fallthrough.
+  bool joinsEarlierChoice(const Block* block) const {
+    const auto isEarlierChoice = [&](Edge edge) {
+      return edge.block->successorCount() > 1 && precedes(edge.block, block);
+    };
+    return block->successor(0) == block->successor(1) || std::ranges::any_of(block->successors(), [&](Edge edge) {
+             return std::ranges::any_of(edge.block->predecessors(), isEarlierChoice);
+           });
   }
 
   bool isNamedByEarlierHeader(const Block* block) const {

@@ -69,10 +69,10 @@ class DeadCodeEliminator {
           std::ranges::any_of(block->successors(), [&](Edge edge) { return order_->isBackEdge(block, edge.block); });
       return loops || (block->successorCount() > 1 && !function_.analysis<PostDominatorTree>().parent(block));
     }
+    if (!block->merge()) return block->successorCount() > 1 && !constructs_->parent(block);
     // Skipping a construct that never ends is returning from the function, which is not always possible.
-    return block->merge() && !block->merge()->terminator()->is(Op::Unreachable)
-               ? block->merge()->predecessorCount() == 0
-               : block->merge() && !function_.type()->isVoid();
+    return block->merge()->terminator()->is(Op::Unreachable) ? !function_.type()->isVoid()
+                                                             : block->merge()->predecessorCount() == 0;
   }
 
   /// A live variable needs all that is stored in it.

@@ -29,6 +29,21 @@ void placeDefaultBeforeItsTarget(const Block* header, const BlockOrder& order, s
   }
 }
 
+/// The operand at which an access chain's indices begin; past all operands for any other instruction.
+uint32_t firstIndexOf(const Inst* inst) {
+  switch (inst->op()) {
+    case Op::AccessChain:
+    case Op::InBoundsAccessChain: return 1;
+    case Op::PtrAccessChain:
+    case Op::InBoundsPtrAccessChain:
+    case Op::UntypedAccessChainKHR:
+    case Op::UntypedInBoundsAccessChainKHR: return 2;
+    case Op::UntypedPtrAccessChainKHR:
+    case Op::UntypedInBoundsPtrAccessChainKHR: return 3;
+    default: return inst->operandCount();
+  }
+}
+
 bool isSameDebugLine(const Inst* line, const Inst* other) {
   if (line == other) return true;
   if (!other || line->operandCount() != other->operandCount()) return false;
@@ -150,12 +165,21 @@ class FunctionWriter {
         operandIds.push_back(idOf(operand));
       }
     }
+    for (uint32_t at = firstIndexOf(inst); at < inst->operandCount(); ++at)
+      hideIfNegative(inst->operand(at), operandIds[at]);
     if (inst->type()) context_.idOf(inst->type());
     const bool hasResult = inst->type() || grammar::findInstruction(static_cast<uint32_t>(inst->op()))->hasResult;
     const uint32_t id = !hasResult ? 0 : isCopy ? context_.newId() : idOf(inst);
     context_.encode(out_, inst, id, operandIds);
     context_.describe(inst, id);
     if (hasDebugInfo()) written_[inst] = true;
+  }
+
+  /// Folding can leave `a[-1]` in code that never runs. A constant index must not be negative, but a computed one may.
+  void hideIfNegative(const Inst* index, uint32_t& id) {
+    if (!index->is(Op::Constant) || !index->type()->isSigned() || index->signedValue() >= 0) return;
+    const uint32_t constant = std::exchange(id, context_.newId());
+    out_.add(Op::CopyObject, {context_.idOf(index->type()), id, constant});
   }
 
   void writePhi(const Inst* phi) {

@@ -18,6 +18,10 @@ class Type : public Inst {
   bool isMatrix() const { return is(Op::TypeMatrix); }
   bool isArray() const { return is(Op::TypeArray); }
   bool isStruct() const { return is(Op::TypeStruct); }
+  /// A cooperative matrix or vector, which takes part in arithmetic under rules of its own.
+  bool isCooperative() const {
+    return is(Op::TypeCooperativeMatrixKHR) || is(Op::TypeCooperativeMatrixNV) || is(Op::TypeVectorIdEXT);
+  }
   bool isPointer() const { return is(Op::TypePointer) || is(Op::TypeUntypedPointerKHR); }
 
   /// The component type of a vector or matrix; any other type itself.

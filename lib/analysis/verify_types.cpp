@@ -1,5 +1,6 @@
 // The operand and result types of the instructions that passes look into.
 #include "analysis/verify.h"
+#include "ir/logical_match.h"
 #include "spirv/grammar.h"
 #include "sprv/builder.h"
 
@@ -7,12 +8,6 @@ namespace sprv {
 namespace {
 
 enum class Sort : uint8_t { Bool, Int, Float };
-
-/// Cooperative matrices and vectors take part in arithmetic under rules of their own.
-bool isCooperative(const Type* type) {
-  return type->is(Op::TypeCooperativeMatrixKHR) || type->is(Op::TypeCooperativeMatrixNV) ||
-         type->is(Op::TypeVectorIdEXT);
-}
 
 bool isOfSort(const Type* type, Sort sort) {
   const Op expected = sort == Sort::Bool ? Op::TypeBool : sort == Sort::Int ? Op::TypeInt : Op::TypeFloat;
@@ -49,15 +44,15 @@ class TypeVerifier {
       case VectorTimesMatrix: case MatrixTimesVector: case MatrixTimesMatrix: case OuterProduct: case Transpose:
         return matrixProduct();
       case VectorTimesScalar: case MatrixTimesScalar:
-        return require(typeOf(0) == result_ && (isCooperative(result_) || (typeOf(1) == result_->scalar() &&
+        return require(typeOf(0) == result_ && (result_->isCooperative() || (typeOf(1) == result_->scalar() &&
             typeOf(1)->is(TypeFloat) && (inst_->is(MatrixTimesScalar) ? result_->isMatrix() : result_->isVector()))));
       case Dot: case GlslDistance: case GlslLength:
         return require(typeOf(0) == typeOf(inst_->operandCount() - 1) && result_->is(TypeFloat) &&
-                       (isCooperative(typeOf(0)) || (typeOf(0)->isScalarOrVector() && typeOf(0)->scalar() == result_)));
+                       (typeOf(0)->isCooperative() || (typeOf(0)->isScalarOrVector() && typeOf(0)->scalar() == result_)));
       case BitFieldInsert: case BitFieldSExtract: case BitFieldUExtract:
         return bitField();
       case Any: case All:
-        return require(result_->isBool() && (isCooperative(typeOf(0)) || isOfSort(typeOf(0), Sort::Bool)));
+        return require(result_->isBool() && (typeOf(0)->isCooperative() || isOfSort(typeOf(0), Sort::Bool)));
       case AccessChain: case InBoundsAccessChain:
         return accessChain(1);
       case PtrAccessChain: case InBoundsPtrAccessChain:
@@ -125,17 +120,7 @@ class TypeVerifier {
   }
 
   static bool matchesLogically(const Type* one, const Type* other) {
-    if (one == other) return true;
-    if (one->op() != other->op() || one->operandCount() != other->operandCount()) return false;
-    if (one->isArray())
-      return one->memberCount() == other->memberCount() && matchesLogically(one->member(), other->member());
-    if (!one->isStruct()) return false;
-    for (uint32_t at = 0; at < one->memberCount(); ++at) {
-      const bool repeats =
-          at > 0 && one->member(at) == one->member(at - 1) && other->member(at) == other->member(at - 1);
-      if (!repeats && !matchesLogically(one->member(at), other->member(at))) return false;
-    }
-    return true;
+    return matchLogically(one, other, ArrayLengths::EqualValue);
   }
 
   bool matches(const Type* one, const Type* other) const {
@@ -155,23 +140,23 @@ class TypeVerifier {
     return !inst_->literals().empty() && typeAtPath(const_cast<Type*>(composite), inst_->literals()) == part;
   }
 
-  static bool isIndexable(const Type* type) { return type->isVector() || isCooperative(type); }
+  static bool isIndexable(const Type* type) { return type->isVector() || type->isCooperative(); }
 
   void allOperandsMatch(uint32_t first) const {
     for (uint32_t at = first; at < inst_->operandCount(); ++at) require(matches(typeOf(at), result_));
   }
 
   void sameTypes(Sort sort) const {
-    require(isOfSort(result_, sort) || isCooperative(result_));
+    require(isOfSort(result_, sort) || result_->isCooperative());
     for (uint32_t at = 0; at < inst_->operandCount(); ++at) require(typeOf(at) == result_);
   }
 
   void maps(Sort from, Sort to) const {
     for (uint32_t at = 0; at < inst_->operandCount(); ++at) {
       const Type* operand = typeOf(at);
-      require(isCooperative(result_) ? isCooperative(operand)
-                                     : isOfSort(operand, from) && isOfSort(result_, to) &&
-                                           operand->componentCount() == result_->componentCount());
+      require(result_->isCooperative() ? operand->isCooperative()
+                                       : isOfSort(operand, from) && isOfSort(result_, to) &&
+                                             operand->componentCount() == result_->componentCount());
     }
   }
 
@@ -189,7 +174,7 @@ class TypeVerifier {
 
   void bitField() const {
     const uint32_t count = inst_->operandCount();
-    require((isOfSort(result_, Sort::Int) || isCooperative(result_)) && typeOf(count - 2)->isInt() &&
+    require((isOfSort(result_, Sort::Int) || result_->isCooperative()) && typeOf(count - 2)->isInt() &&
             typeOf(count - 1)->isInt());
     for (uint32_t at = 0; at < count - 2; ++at) require(typeOf(at) == result_);
   }
@@ -220,7 +205,7 @@ class TypeVerifier {
 
   void bitcast() const {
     const auto isNumeric = [](const Type* type) { return type->isScalarOrVector() && type->width() > 1; };
-    const auto isOther = [](const Type* type) { return type->scalar()->isPointer() || isCooperative(type); };
+    const auto isOther = [](const Type* type) { return type->scalar()->isPointer() || type->isCooperative(); };
     const Type* source = typeOf(0);
     require((isNumeric(source) || isOther(source)) && (isNumeric(result_) || isOther(result_)));
     if (isOther(source) || isOther(result_)) return;
@@ -229,7 +214,7 @@ class TypeVerifier {
 
   void select() const {
     const Type* condition = typeOf(0);
-    require(isCooperative(condition) ||
+    require(condition->isCooperative() ||
             (isOfSort(condition, Sort::Bool) &&
              (condition->isBool() || condition->componentCount() == result_->componentCount())));
     allOperandsMatch(1);

@@ -5,6 +5,7 @@
 #include "spirv/op_traits.h"
 #include "sprv/binary.h"
 #include "sprv/control_flow.h"
+#include "support/byte_order.h"
 #include "support/error.h"
 
 namespace sprv {
@@ -258,8 +259,6 @@ class ModuleReader {
   bool hasMemoryModel_ = false;
   bool inGraph_ = false;
 };
-
-uint32_t swapBytes(uint32_t word) { return word << 24 | (word & 0xFF00) << 8 | (word >> 8 & 0xFF00) | word >> 24; }
 
 void checkHeader(std::span<const uint32_t> words, const ReadOptions& options) {
   if (words.empty() || words[0] != grammar::kMagic) failAt(0, "this is not SPIR-V: the magic number is missing");

@@ -7,6 +7,7 @@ sprv_sources += files(
   'inheritance.cpp',
   'inst.cpp',
   'interning.cpp',
+  'logical_match.cpp',
   'module.cpp',
   'type.cpp',
 )

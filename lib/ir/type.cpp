@@ -11,10 +11,6 @@ constexpr uint64_t kMaxLanes = 1U << 24;
 /// What one invocation's share of a cooperative matrix or vector is taken to be.
 constexpr uint32_t kCooperativeLanes = 8;
 
-bool isCooperative(Op op) {
-  return op == Op::TypeCooperativeMatrixKHR || op == Op::TypeCooperativeMatrixNV || op == Op::TypeVectorIdEXT;
-}
-
 bool lacksArithmetic(const Module& module, const Type& scalar) {
   if (scalar.isFloat()) return scalar.width() == 16 && !module.hasCapability(Capability::Float16);
   if (scalar.isInt() && scalar.width() == 8) return !module.hasCapability(Capability::Int8);
@@ -41,7 +37,7 @@ void Type::deriveProperties(const Module& module) {
   opaque_ = false;
   storageOnly_ = false;
   depth_ = 1;
-  const bool isUniform = isVector() || isMatrix() || isArray() || is(Op::TypeRuntimeArray) || isCooperative(op()) ||
+  const bool isUniform = isVector() || isMatrix() || isArray() || is(Op::TypeRuntimeArray) || isCooperative() ||
                          is(Op::TypeNodePayloadArrayAMDX);
   element_ = isUniform ? operand(0)->asType() : nullptr;
   memberCount_ = countMembers(*this);
@@ -59,11 +55,11 @@ void Type::deriveProperties(const Module& module) {
       volatileMember_ |= part->volatileMember_;
       coherentMember_ |= part->coherentMember_;
       opaque_ |= part->opaque_;
-      storageOnly_ |= part->storageOnly_ && !isCooperative(op());
+      storageOnly_ |= part->storageOnly_ && !isCooperative();
     }
     volatileMember_ |= decorations() && decorations()->onAnyMember(Decoration::Volatile);
     coherentMember_ |= decorations() && decorations()->onAnyMember(Decoration::Coherent);
-    if (!isStruct()) lanes *= isCooperative(op()) ? kCooperativeLanes : std::max(memberCount(), 1U);
+    if (!isStruct()) lanes *= isCooperative() ? kCooperativeLanes : std::max(memberCount(), 1U);
     opaque_ |= is(Op::TypeRuntimeArray) || is(Op::TypeNodePayloadArrayAMDX);
     if (isVector() || isMatrix()) {
       scalar_ = member()->scalar_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "sprv/assembly.h"
+#include "support/byte_order.h"
 #include "support/error.h"
 #include "text/header.h"
 

@@ -14,10 +14,6 @@ inline constexpr size_t kGeneratorWord = 2;
 inline constexpr size_t kBoundWord = 3;
 inline constexpr size_t kSchemaWord = 4;
 
-constexpr uint32_t swapBytes(uint32_t word) {
-  return word << 24 | (word & 0xFF00) << 8 | (word >> 8 & 0xFF00) | word >> 24;
-}
-
 std::string formatHeader(std::span<const uint32_t> words);
 /// The header that the comments at the top of `text` describe.
 std::vector<uint32_t> parseHeader(std::string_view text, uint32_t defaultVersion);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "support/byte_order.h"
 #include "support/error.h"
 #include "text/assembler.h"
 #include "text/encoding.h"
@@ -35,7 +36,7 @@ std::vector<uint32_t> wordsOf(std::string_view bytes) {
   }
   std::vector<uint32_t> words(bytes.size() / sizeof(uint32_t));
   std::memcpy(words.data(), bytes.data(), bytes.size());
-  if (words[0] != grammar::kMagic) std::ranges::transform(words, words.begin(), text::swapBytes);
+  if (words[0] != grammar::kMagic) std::ranges::transform(words, words.begin(), swapBytes);
   return words;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "spirv/grammar.h"
+#include "support/byte_order.h"
 #include "support/error.h"
 #include "text/header.h"
 #include "text/numbers.h"

@@ -21,13 +21,19 @@ void setPhiOperands(Edge edge, Span<Inst*> values) {
   for (Inst* phi : edge.block->phis()) phi->setOperand(edge.index, values[next++]);
 }
 
-}  // namespace
-
-void keepOnlySuccessor(Block* block, uint32_t successor) {
+void keepOnlyEdge(Block* block, uint32_t successor, Op terminator, Span<Inst*> operands) {
   const Edge kept = block->successors()[successor];
   const Values values = phiOperandsOf(kept);
-  Builder::atEnd(block).branch(kept.block);
+  Builder::atEnd(block).terminate(terminator, operands, {kept.block});
   setPhiOperands(block->successors()[0], values);
+}
+
+}  // namespace
+
+void keepOnlySuccessor(Block* block, uint32_t successor) { keepOnlyEdge(block, successor, Op::Branch, {}); }
+
+void keepOnlyCase(Block* block, uint32_t successor) {
+  keepOnlyEdge(block, successor, Op::Switch, {block->function().module().uintConstant(0)});
 }
 
 Block* gatherEdges(Block* target, Span<Edge> edges) {

@@ -9,6 +9,8 @@ namespace sprv {
 /// Makes `block` jump along its edge `successor`, which keeps its phi operands. The merge declaration is the caller's
 /// business, as is `removeUnreachableBlocks`.
 void keepOnlySuccessor(Block* block, uint32_t successor);
+/// The same, but it ends in a switch with only a default, which breaks can still leave.
+void keepOnlyCase(Block* block, uint32_t successor);
 
 /// Routes the given edges into `target`, each named by its source and successor position, through one new block.
 Block* gatherEdges(Block* target, Span<Edge> edges);

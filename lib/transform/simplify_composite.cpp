@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "ir/inheritance.h"
+#include "ir/logical_match.h"
 #include "support/small_vector.h"
 #include "transform/simplify.h"
 
@@ -93,16 +94,6 @@ bool isMemberOf(const Inst* part, const Inst* source, std::span<const uint32_t> 
          std::ranges::equal(part->literals().first(part->literals().size() - 1), parent);
 }
 
-bool differOnlyInLayout(const Type* one, const Type* other) {
-  if (one == other) return true;
-  if (one->op() != other->op() || one->memberCount() != other->memberCount() || one->memberCount() == 0) return false;
-  if (one->isArray()) return one->operand(1) == other->operand(1) && differOnlyInLayout(one->member(), other->member());
-  for (uint32_t at = 0; one->isStruct() && at < one->memberCount(); ++at) {
-    if (!differOnlyInLayout(one->member(at), other->member(at))) return false;
-  }
-  return one->isStruct();
-}
-
 /// An aggregate that is put together from the members of another is that one, with an insert for each exception.
 Inst* simplifyConstruct(Inst* construct) {
   const uint32_t count = construct->operandCount();
@@ -124,7 +115,7 @@ Inst* simplifyConstruct(Inst* construct) {
   }
   const bool needsCopy = sourceType != construct->type();
   if (needsCopy && (construct->function().module().version < spirvVersion(1, 4) ||
-                    !differOnlyInLayout(sourceType, construct->type()))) {
+                    !matchLogically(sourceType, construct->type(), ArrayLengths::SameConstant))) {
     return nullptr;
   }
   const size_t made = exceptions.size() + (parent.empty() ? 0 : 1) + (needsCopy ? 1 : 0);

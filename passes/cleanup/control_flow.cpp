@@ -86,15 +86,6 @@ class ControlFlowCleaner {
     }
   }
 
-  void keepOnlyCase(Block* header, uint32_t taken) {
-    const Edge kept = header->successors()[taken];
-    SmallVector<Inst*> values;
-    for (const Inst* phi : kept.block->phis()) values.push_back(phi->operand(kept.index));
-    Builder::atEnd(header).terminate(Op::Switch, {module_.uintConstant(0)}, {kept.block});
-    size_t next = 0;
-    for (Inst* phi : kept.block->phis()) phi->setOperand(header->successors()[0].index, values[next++]);
-  }
-
   static void dropCasesLikeDefault(Block* header) {
     SmallVector<uint32_t> redundant;
     for (uint32_t at = 1; at < header->successorCount(); ++at) {

@@ -5,6 +5,7 @@
 #include <random>
 
 #include "sprv/input.h"
+#include "support/byte_order.h"
 #include "support/files.h"
 #include "support/process.h"
 #include "support/spirv.h"
@@ -131,7 +132,7 @@ TEST_CASE("errors give the line, the column and the cause") {
 TEST_CASE("the disassembler takes either byte order, and refuses broken framing") {
   Words words = wordsOf(everyOperand());
   const std::string text = textOf(words);
-  for (uint32_t& word : words) word = text::swapBytes(word);
+  for (uint32_t& word : words) word = swapBytes(word);
   CHECK(textOf(words) == text);
   CHECK_THROWS_WITH(textOf(wordsOf("!0x00000005")),
                     ContainsSubstring("word 5: error: an instruction has a word count of 0"));

@@ -41,5 +41,7 @@ void convertIfs(Function& function, PassContext& context);
 void eliminateBranchRedundancy(Function& function, PassContext& context);
 void hoistCommonValues(Function& function, PassContext& context);
 void hoistLoopInvariants(Function& function, PassContext& context);
+/// Spends fewer registers on what gains little.
+void hoistLoopInvariantsThriftily(Function& function, PassContext& context);
 
 }  // namespace sprv

@@ -12,15 +12,24 @@ namespace {
 /// A longer stretch is judged by the function's peak, which keeps each question cheap.
 constexpr uint32_t kMaxBlocksToInspect = 48;
 
+/// On RDNA 2, occupancy begins to fall at 32 registers, which RADV fills when the model counts about 16 lanes.
+constexpr uint32_t kHarmlessLanes = 16;
+
+uint32_t limitFor(PressureBudget::Gain gain, uint32_t budget) {
+  return gain == PressureBudget::Gain::Large ? budget : std::max(std::min(budget, kHarmlessLanes), budget / 4);
+}
+
+}  // namespace
+
 /// The pressure as last measured, plus all that was granted since. It outlives edits of the instructions, because
 /// measuring costs more than the passes that ask.
-class Ledger : public Analysis {
+class PressureLedger : public Analysis {
  public:
   static constexpr DependsOn kDependsOn = DependsOn::ControlFlow;
 
   /// Starts from a guess that spares small functions any measuring: that all with several users, or a distant one, is
   /// live at once.
-  explicit Ledger(const Function& function) : order_(function.analysis<BlockOrder>()) {
+  explicit PressureLedger(const Function& function) : order_(function.analysis<BlockOrder>()) {
     constexpr uint32_t kTemporaries = 8;
     constexpr uint32_t kHopeless = 256;
     uint32_t guess = kTemporaries;
@@ -80,22 +89,34 @@ class Ledger : public Analysis {
   mutable Pressure everywhere_;
 };
 
-}  // namespace
-
-bool PressureBudget::grant(const Inst* value, const Block* from, const Block* to, std::string_view purpose) {
+bool PressureBudget::grant(const Inst* value, const Block* from, const Block* to, std::string_view purpose, Gain gain) {
   if (lanesOf(value) == 0) return true;
-  const uint32_t budget = context_.settings().registerBudget;
-  const auto& ledger = function_.analysis<Ledger>();
-  uint32_t peak = ledger.tryToBook(value, from, to, budget);
-  if (peak > budget && !std::exchange(hasMeasured_, true)) {
-    ledger.measure(function_);
-    peak = ledger.tryToBook(value, from, to, budget);
+  const uint32_t budget = limitFor(gain, context_.settings().registerBudget);
+  if (!ledger_) {
+    ledger_ = &function_.analysis<PressureLedger>();
+    graphOfLedger_ = function_.controlFlowVersion();
+  }
+  uint32_t peak = ledger_->tryToBook(value, from, to, budget);
+  if (peak > budget && graphOfLedger_ == function_.controlFlowVersion() && !std::exchange(hasMeasured_, true)) {
+    ledger_->measure(function_);
+    peak = ledger_->tryToBook(value, from, to, budget);
   }
   if (peak > budget && context_.settings().explain) {
     context_.explain(value, fmt::format("{} is not {}: {} lanes would be live, and the budget is {}",
                                         grammar::nameOf(value->op()), purpose, peak, budget));
   }
   return peak <= budget;
+}
+
+bool freesAsMuchAsItTakes(const Inst* inst, uint32_t copies) {
+  uint32_t freed = 0;
+  for (const Inst* operand : inst->operands()) {
+    if (!operand->isLocal()) continue;
+    uint32_t uses = 0;
+    for (auto use = operand->uses().begin(); use != operand->uses().end() && uses <= copies; ++use) ++uses;
+    if (uses == copies) freed += lanesOf(operand);
+  }
+  return freed >= lanesOf(inst);
 }
 
 uint32_t costOf(const Inst* inst) {

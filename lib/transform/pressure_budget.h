@@ -5,21 +5,32 @@
 
 namespace sprv {
 
-/// Decides for one run of a pass whether live ranges may grow. It refuses only after measuring the function
-/// afresh, which it does once. The control-flow graph must stay as it is meanwhile.
+class PressureLedger;
+
+/// Decides for one run of a pass whether live ranges may grow. It refuses only after measuring the function afresh,
+/// which it does once. A pass that edits the control-flow graph between questions may be refused without that, and
+/// must repeat itself.
 class PressureBudget {
  public:
+  /// What a longer life buys. A small or uncertain gain is not worth any occupancy, so it gets a part of the budget.
+  enum class Gain : uint8_t { Large, Slight };
+
   PressureBudget(const Function& function, PassContext& context) : function_(function), context_(context) {}
 
   /// Whether `value` may also live from the end of `from` through `to`, a later block; if so, that is booked.
   /// `purpose` completes the sentence "not ...", for --explain.
-  bool grant(const Inst* value, const Block* from, const Block* to, std::string_view purpose);
+  bool grant(const Inst* value, const Block* from, const Block* to, std::string_view purpose, Gain gain = Gain::Large);
 
  private:
   const Function& function_;
   PassContext& context_;
+  const PressureLedger* ledger_ = nullptr;
+  uint64_t graphOfLedger_ = 0;
   bool hasMeasured_ = false;
 };
+
+/// Whether `inst` fills no more lanes than the operands that only it and its twins, `copies` in all, keep alive.
+bool freesAsMuchAsItTakes(const Inst* inst, uint32_t copies);
 
 /// Roughly how many simple operations a device needs for `inst`.
 uint32_t costOf(const Inst* inst);

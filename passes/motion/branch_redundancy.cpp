@@ -140,17 +140,6 @@ class Hoister {
     return false;
   }
 
-  /// No dearer in registers than the operands that it is the last to need.
-  static bool freesAsMuchAsItTakes(const Inst* inst, uint32_t armCount) {
-    uint32_t freed = 0;
-    for (const Inst* operand : inst->operands()) {
-      uint32_t uses = 0;
-      for (auto use = operand->uses().begin(); use != operand->uses().end() && uses <= armCount; ++use) ++uses;
-      if (uses == armCount) freed += lanesOf(operand);
-    }
-    return freed >= lanesOf(inst);
-  }
-
   void hoist(Inst* inst) {
     // Only the arm that runs holds it longer than before, and just from its start.
     if (!freesAsMuchAsItTakes(inst, armCount_) &&

@@ -11,10 +11,11 @@
 namespace sprv {
 namespace {
 
-/// What both arms and the selects may cost together: about what a branch that diverges does. It also bounds the
-/// lanes that conversion adds, briefly, to the register pressure.
+/// What both arms and the selects may cost together: about what a branch that diverges does.
 constexpr uint32_t kMaxCost = 16;
 constexpr uint32_t kMaxCostIfAsked = 256;
+/// As much as any expression holds for a moment.
+constexpr uint32_t kTemporaryLanes = 2;
 
 bool isSelectable(const Type* type) {
   const Type* scalar = type->scalar();
@@ -29,7 +30,7 @@ struct Arm {
 
 class IfConverter {
  public:
-  explicit IfConverter(Block* header) : header_(header) {}
+  IfConverter(Block* header, PressureBudget& budget) : header_(header), budget_(budget) {}
 
   void run() {
     if (hasBit(header_->controlMask(), SelectionControl::DontFlatten)) return;
@@ -38,8 +39,7 @@ class IfConverter {
     Block* join = arms_[0].exit.block;
     const bool isStructured = header_->function().module().isStructured;
     if ((isStructured && join != header_->merge()) || join == header_ || !phisAreSelectable(join)) return;
-
-    convert(join);
+    if (isAffordable(join)) convert(join);
   }
 
  private:
@@ -62,6 +62,22 @@ class IfConverter {
     for (const Inst* phi : join->phis()) {
       if (phi->operand(arms_[0].exit.index) == phi->operand(arms_[1].exit.index)) continue;
       if (!isSelectable(phi->type()) || phi->isPinned() || (cost_ += phi->type()->lanes()) > limit_) return false;
+    }
+    return true;
+  }
+
+  /// The results of the first arm have to wait for the second.
+  bool isAffordable(const Block* join) {
+    const auto comesFrom = [](const Arm& arm, const Inst* phi) {
+      const Inst* value = phi->operand(arm.exit.index);
+      return value->isLocal() && arm.blocks.contains(value->block());
+    };
+    if (limit_ == kMaxCostIfAsked) return true;
+    uint32_t waiting = 0;
+    for (const Inst* phi : join->phis()) {
+      if (!comesFrom(arms_[0], phi) || !comesFrom(arms_[1], phi)) continue;
+      waiting += phi->type()->lanes();
+      if (waiting > kTemporaryLanes && !budget_.grant(phi, header_, join, "turned into a select")) return false;
     }
     return true;
   }
@@ -97,7 +113,7 @@ class IfConverter {
   }
 
   Block* header_;
-
+  PressureBudget& budget_;
   Arm arms_[2];
   uint32_t cost_ = 0;
   uint32_t limit_ = 0;
@@ -105,15 +121,16 @@ class IfConverter {
 
 }  // namespace
 
-void convertIfs(Function& function, PassContext& /*context*/) {
+void convertIfs(Function& function, PassContext& context) {
   if (function.hasOneBlock()) return;
+  PressureBudget budget(function, context);
 
   // Inner ifs first, which may leave the arms of the outer ones simple enough.
   const std::span<Block* const> blocks = function.analysis<BlockOrder>().blocks();
   for (size_t at = blocks.size(); at-- > 0;) {
     Block* block = blocks[at];
     if (block->isErased() || block->isLoopHeader() || !block->terminator()->is(Op::BranchConditional)) continue;
-    if (block->merge() || !function.module().isStructured) IfConverter(block).run();
+    if (block->merge() || !function.module().isStructured) IfConverter(block, budget).run();
   }
 }
 

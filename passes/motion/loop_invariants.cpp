@@ -10,8 +10,9 @@ namespace {
 
 class InvariantHoister {
  public:
-  InvariantHoister(Function& function, PassContext& context)
+  InvariantHoister(Function& function, PassContext& context, bool isThrifty)
       : function_(function),
+        isThrifty_(isThrifty),
         loops_(function.analysis<LoopForest>()),
         dominators_(function.analysis<DominatorTree>()),
         budget_(function, context) {}
@@ -49,6 +50,12 @@ class InvariantHoister {
     return origin && !loops_.contains(loop, origin);
   }
 
+  PressureBudget::Gain gainOf(const Inst* inst, const Loop& loop) const {
+    const bool runsEveryTime = loop.latch && dominators_.dominates(inst->block(), loop.latch);
+    return !isThrifty_ || (runsEveryTime && costOf(inst) > 1) ? PressureBudget::Gain::Large
+                                                              : PressureBudget::Gain::Slight;
+  }
+
   void hoist(Inst* inst, Effects effects) {
     for (const Loop* loop = loops_.loopOf(inst->block()); loop && isInvariant(inst, effects, *loop);
          loop = loop->parent) {
@@ -57,22 +64,31 @@ class InvariantHoister {
       if (!isSpeculatable(inst) &&
           (loop->header != inst->block() || before->successorCount() != 1 || loop->entering != before))
         return;
-      if (!budget_.grant(inst, before, loop->blocks.back(), "moved out of its loop")) return;
+      if (!budget_.grant(inst, before, loop->blocks.back(), "moved out of its loop", gainOf(inst, *loop))) return;
       inst->moveBefore(before->terminator());
     }
   }
 
   Function& function_;
+  bool isThrifty_;
   const LoopForest& loops_;
   const DominatorTree& dominators_;
   const MemoryStates* states_ = nullptr;
   PressureBudget budget_;
 };
 
+bool hasLoops(const Function& function) {
+  return !function.hasOneBlock() && function.analysis<BlockOrder>().hasCycles();
+}
+
 }  // namespace
 
 void hoistLoopInvariants(Function& function, PassContext& context) {
-  if (!function.hasOneBlock() && function.analysis<BlockOrder>().hasCycles()) InvariantHoister(function, context).run();
+  if (hasLoops(function)) InvariantHoister(function, context, /*isThrifty=*/false).run();
+}
+
+void hoistLoopInvariantsThriftily(Function& function, PassContext& context) {
+  if (hasLoops(function)) InvariantHoister(function, context, /*isThrifty=*/true).run();
 }
 
 }  // namespace sprv

@@ -28,10 +28,11 @@ Pass componentLoads()      { return {"merge-component-loads", mergeComponentLoad
 Pass commonUniforms()      { return {.name = "eliminate-common-uniform", .onFunction = eliminateCommonUniforms, .runsOnce = true}; }
 Pass impliedConditions()   { return {"propagate-conditions", propagateConditions}; }
 Pass reassociation()       { return {.name = "reassociate", .onFunction = reassociate, .repeatsItself = true}; }
-Pass ifConversion()        { return {"if-conversion", convertIfs}; }
+Pass ifConversion()        { return {.name = "if-conversion", .onFunction = convertIfs, .repeatsItself = true}; }
 Pass branchRedundancy()    { return {.name = "branch-redundancy-elimination", .onFunction = eliminateBranchRedundancy, .repeatsItself = true}; }
 Pass commonValues()        { return {.name = "hoist-common-values", .onFunction = hoistCommonValues, .repeatsItself = true}; }
 Pass loopInvariants()      { return {.name = "loop-invariant-code-motion", .onFunction = hoistLoopInvariants, .repeatsItself = true}; }
+Pass thriftyLoopInvariants() { return {.name = "loop-invariant-code-motion", .onFunction = hoistLoopInvariantsThriftily, .repeatsItself = true}; }
 // clang-format on
 
 Pass scalarReplacement(uint32_t maxMembers) {
@@ -53,7 +54,7 @@ Pipeline performancePipeline() {
            simplification(), constantsAfterFolding(), loopUnroll(), controlFlowCleanup(),
            valueNumbering(), ifConversion(), blockMerging(),
            // What is better done elsewhere, or once.
-           reassociation(), loopInvariants(), commonValues(), branchRedundancy(),
+           reassociation(), thriftyLoopInvariants(), commonValues(), branchRedundancy(),
            // What is not needed.
            impliedConditions(), deadStores(), deadComponents(), deadCode(),
            // What all that has made possible across functions.

@@ -31,6 +31,7 @@ Pass ifConversion();
 Pass branchRedundancy();
 Pass commonValues();
 Pass loopInvariants();
+Pass thriftyLoopInvariants();
 }  // namespace passes
 
 /// -O.

@@ -6,6 +6,7 @@
 #include "sprv/alias.h"
 #include "sprv/builder.h"
 #include "support/small_vector.h"
+#include "transform/pressure_budget.h"
 #include "transform/value_table.h"
 
 namespace sprv {
@@ -13,7 +14,8 @@ namespace {
 
 class ValueNumberer {
  public:
-  explicit ValueNumberer(Function& function) : function_(function), table_(function.size()) {}
+  ValueNumberer(Function& function, PassContext& context)
+      : function_(function), table_(function.size()), budget_(function, context) {}
 
   void run() {
     if (function_.hasOneBlock()) return visit(function_.entry());
@@ -50,11 +52,30 @@ class ValueNumberer {
   void number(Inst* inst, bool commutes, const void* context) {
     // In dominator preorder, an entry that does not dominate this one dominates no later one either.
     Inst*& known = table_.entryFor(inst, commutes, context);
-    if (known != inst && (!dominators_ || dominators_->dominates(known->block(), inst->block()))) {
+    if (known != inst && (known->block() == inst->block() ||
+                          (dominators_->dominates(known->block(), inst->block()) && isWorthKeeping(known, inst)))) {
       inst->mergeInto(known);
     } else {
       known = inst;
     }
+  }
+
+  /// One operation on a value and a constant is cheaper to repeat than a register that the budget lacks.
+  bool isWorthKeeping(const Inst* known, const Inst* inst) {
+    if (costOf(inst) != 1 || inst->operandCount() != 2 || !inst->operand(1)->isConstant() ||
+        freesAsMuchAsItTakes(inst, 2) || mayLiveInto(known, inst->block()))
+      return true;
+    return budget_.grant(inst, known->block(), inst->block(), "shared with an earlier block");
+  }
+
+  bool mayLiveInto(const Inst* value, const Block* block) const {
+    constexpr uint32_t kMaxUsesToInspect = 8;
+    const auto& order = function_.analysis<BlockOrder>();
+    uint32_t inspected = 0;
+    for (const Use& use : value->uses()) {
+      if (++inspected > kMaxUsesToInspect || order.position(use.user()->block()) >= order.position(block)) return true;
+    }
+    return false;
   }
 
   void numberRead(Inst* read, Effects effects) {
@@ -86,6 +107,7 @@ class ValueNumberer {
 
   Function& function_;
   ValueTable table_;
+  PressureBudget budget_;
   const DominatorTree* dominators_ = nullptr;
   const MemoryStates* states_ = nullptr;
   Inst* epoch_ = nullptr;
@@ -93,6 +115,6 @@ class ValueNumberer {
 
 }  // namespace
 
-void numberValues(Function& function, PassContext& /*context*/) { ValueNumberer(function).run(); }
+void numberValues(Function& function, PassContext& context) { ValueNumberer(function, context).run(); }
 
 }  // namespace sprv

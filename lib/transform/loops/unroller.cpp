@@ -39,6 +39,16 @@ bool awaitsSpecialization(const Region& body) {
   return false;
 }
 
+/// Loops without a hint of their own mostly stay, in every copy, and then unrolling saves next to nothing.
+bool multipliesLoops(const Region& body, uint64_t copies) {
+  constexpr uint64_t kMostLoops = 16;
+  const auto stays = [](const Block* block) {
+    return block->isLoopHeader() && !hasBit(block->controlMask(), LoopControl::Unroll);
+  };
+  return copies > 1 &&
+         copies * static_cast<uint64_t>(std::ranges::count_if(body.blocks().subspan(1), stays)) > kMostLoops;
+}
+
 /// Whether nothing but size can stand in the way, which saves following the loop twice.
 bool isSurelyCopyable(const Region& body) {
   const auto isSwitch = [](const Block* block) { return block->terminator()->is(Op::Switch); };
@@ -75,6 +85,8 @@ std::string_view Unroller::findObstacle(const LastIteration& last, bool mayGrow)
   if (last.tripCount() > 1 && mayGrow && awaitsSpecialization(copier_.body())) {
     return "it holds a loop whose trip count depends on a specialization constant";
   }
+  if (mayGrow && multipliesLoops(copier_.body(), last.tripCount()))
+    return "it would make too many copies of an inner loop";
   const uint32_t before = copier_.loopSize();
   if (mayGrow && isSurelyCopyable(copier_.body()) && fitsGrowthBudget(header->function(), (last.number + 1) * before))
     return {};

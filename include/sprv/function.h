@@ -44,6 +44,7 @@ class Function : public Inst {
   uint32_t blockIndexBound() const { return blockIndexBound_; }
   /// Instructions in its blocks.
   uint32_t size() const { return size_; }
+  bool hasVariables() const { return variableCount_ != 0; }
   /// Rises with every edit.
   uint64_t version() const { return edits_ + controlFlowEdits_; }
   uint64_t controlFlowVersion() const { return controlFlowEdits_; }
@@ -103,6 +104,7 @@ class Function : public Inst {
   uint32_t instIndexBound_ = 0;
   uint32_t blockIndexBound_ = 0;
   uint32_t size_ = 0;
+  uint32_t variableCount_ = 0;
   uint64_t edits_ = 0;
   uint64_t controlFlowEdits_ = 0;
   mutable std::vector<CachedAnalysis> analyses_;
@@ -122,7 +124,7 @@ class SideTable {
 
   T& operator[](const Key* key) {
     if (key->index() >= cells_.size()) [[unlikely]]
-      cells_.resize(key->index() * 3 / 2 + 8, initial_);
+      growToCover(key->index());
     return cells_[key->index()].value;
   }
   const T& operator[](const Key* key) const {
@@ -133,6 +135,9 @@ class SideTable {
   struct Cell {  // keeps std::vector<bool> away
     T value;
   };
+
+  void growToCover(size_t index) { cells_.resize(index * 3 / 2 + 8, initial_); }
+
   Cell initial_{};
   std::vector<Cell> cells_;
 };

@@ -59,6 +59,7 @@ void Inst::noteEdit() {
 }
 
 void Inst::setOp(Op op) {
+  if (block_) block_->function_->variableCount_ += (op == Op::Variable ? 1 : 0) - (is(Op::Variable) ? 1 : 0);
   op_ = op;
   set(kTerminator, endsBlock(op));
 }
@@ -149,6 +150,7 @@ void Inst::detach() {
     records_ = nullptr;
   }
   --block_->function_->size_;
+  block_->function_->variableCount_ -= is(Op::Variable) ? 1 : 0;
   ++block_->function_->edits_;
 }
 
@@ -163,6 +165,7 @@ void Inst::attach(Block* block, Inst* before) {
     block->orphanRecords_ = nullptr;
   }
   ++block->function_->size_;
+  block->function_->variableCount_ += is(Op::Variable) ? 1 : 0;
   ++block->function_->edits_;
 }
 

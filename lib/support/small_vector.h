@@ -46,16 +46,19 @@ class SmallVector {
 
   void clear() { size_ = 0; }
   void push_back(T item) {
-    if (size_ == capacity_) grow(size_ + 1);
+    if (size_ == capacity_) [[unlikely]]
+      grow(size_ + 1);
     data_[size_++] = item;
   }
   T pop() { return data_[--size_]; }
   void append(std::span<const T> items) {
-    if (size_ + items.size() > capacity_) grow(size_ + items.size());
+    if (size_ + items.size() > capacity_) [[unlikely]]
+      grow(size_ + items.size());
     for (const T& item : items) data_[size_++] = item;
   }
   void resize(size_t count, T value = T()) {
-    if (count > capacity_) grow(count);
+    if (count > capacity_) [[unlikely]]
+      grow(count);
     if (count > size_) std::fill(end(), data_ + count, value);
     size_ = static_cast<uint32_t>(count);
   }
@@ -68,7 +71,8 @@ class SmallVector {
   static constexpr size_t kItemSize = sizeof(T);  // NOLINT(bugprone-sizeof-expression): T may be a pointer
 
   void release() {
-    if (capacity_ > N) ::operator delete(data_);
+    if (capacity_ > N) [[unlikely]]
+      ::operator delete(data_);
   }
   void grow(size_t needed) {
     const size_t capacity = std::max(needed, size_t{capacity_} * 2);

@@ -186,6 +186,7 @@ class CopyPropagator {
 }  // namespace
 
 void propagateArrayCopies(Function& function, PassContext& /*context*/) {
+  if (!function.hasVariables()) return;
   for (Inst* variable : *function.entry()) {
     if (!variable->is(Op::Variable) || variable->initializer() || variable->isPinned()) continue;
     const Type* type = variable->type()->pointee();

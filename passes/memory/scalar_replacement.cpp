@@ -176,6 +176,8 @@ class AggregateSplitter {
 
 }  // namespace
 
-void replaceAggregates(Function& function, uint32_t maxMembers) { AggregateSplitter(function, maxMembers).run(); }
+void replaceAggregates(Function& function, uint32_t maxMembers) {
+  if (function.hasVariables()) AggregateSplitter(function, maxMembers).run();
+}
 
 }  // namespace sprv

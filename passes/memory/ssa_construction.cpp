@@ -152,6 +152,11 @@ class SsaConstructor {
     return std::ranges::none_of(exposed_, [&](Block* reader) { return updater_.needsPhiAtStart(reader); });
   }
 
+  bool hasNullPointers() const {
+    return !allowsOpaquePhis_ || module_.hasCapability(Capability::VariablePointers) ||
+           module_.hasCapability(Capability::VariablePointersStorageBuffer);
+  }
+
   static Inst* read(Inst* load, Inst* whole) {
     if (!load->pointer()->isAccessChain()) return whole;
     const Path path(load->pointer());
@@ -187,7 +192,7 @@ class SsaConstructor {
     const bool crossesBlocks = !exposed_.empty();
     Inst* initial = variable.inst->initializer();
     // A logical pointer may be null, but not undefined.
-    if (!initial && type->isPointer() && type->isOpaque() && !allowsOpaquePhis_) initial = module_.nullConstant(type);
+    if (!initial && type->isPointer() && type->isOpaque() && hasNullPointers()) initial = module_.nullConstant(type);
     if (crossesBlocks) updater_.begin(type);
     if (crossesBlocks && initial) updater_.define(function_.entry(), initial);
     standIns_.clear();
@@ -259,7 +264,7 @@ class SsaConstructor {
 }  // namespace
 
 void constructSsa(Function& function, PassContext& context) {
-  while (SsaConstructor(function, context.settings().beforeLegalization).run()) {
+  while (function.hasVariables() && SsaConstructor(function, context.settings().beforeLegalization).run()) {
   }
 }
 

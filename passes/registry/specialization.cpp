@@ -1,6 +1,8 @@
 #include "registry/specialization.h"
 
 #include <algorithm>
+#include <map>
+#include <set>
 
 #include "registry/registry.h"
 #include "specialize/specialize.h"
@@ -57,6 +59,22 @@ std::vector<Inst*> constantsOf(const Module& module, const Assignment& assignmen
   const uint32_t id = parseCount("", assignment.isById() ? assignment.constant : idOf(assignment, idsByName(module)));
   std::erase_if(constants, [&](const Inst* constant) { return constant->decorationValue(Decoration::SpecId) != id; });
   return constants;
+}
+
+/// Such a module is meant to be specialized: typically a workgroup size of 1 shares its id with a block size of 32.
+void warnOfRivalDefaults(const Module& module, PassContext& context) {
+  std::map<uint32_t, std::set<uint64_t>> defaults;
+  for (const Inst* constant : settableConstants(module)) {
+    defaults[*constant->decorationValue(Decoration::SpecId)].insert(defaultBits(constant));
+  }
+  for (const auto& [id, values] : defaults) {
+    if (values.size() == 1) continue;
+    context.report(
+        Severity::Warning,
+        fmt::format("the constants with specialization id {0} have different defaults, and each keeps its own; "
+                    "--specialize {0}=VALUE gives them one value",
+                    id));
+  }
 }
 
 }  // namespace
@@ -117,6 +135,7 @@ Pass freezeSpecConstants() {
     std::erase_if(constants, [](const Inst* node) {
       return !node->isSpecConstant() || node->operandCount() != 0 || !node->type()->isScalar();
     });
+    warnOfRivalDefaults(module, context);
     const std::string problem = freezeConstants(module, constants);
     if (!problem.empty()) context.report(Severity::Warning, problem + "; it is left as it is");
   };

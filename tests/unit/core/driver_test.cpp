@@ -1,6 +1,7 @@
 #include <catch2/catch_test_macros.hpp>
 
 #include "sample.h"
+#include "sprv/optimize.h"
 #include "sprv/pass.h"
 
 namespace sprv::test {
@@ -84,7 +85,9 @@ TEST_CASE("an error ends the run") {
 TEST_CASE("the pass that leaves a module invalid is named") {
   Run run;
   const Pass careless{.name = "careless", .onModule = [&](Module&, PassContext&) { run.sample["sum"]->erase(); }};
-  CHECK_FALSE(run({.passes = {careless}}, {.verifyEachPass = true}).succeeded);
+  Options options;
+  REQUIRE(parseFlags({"--validate-after-all"}, options, run.diagnostics));
+  CHECK_FALSE(run({.passes = {careless}}, options.settings).succeeded);
   CHECK(countOf(describeAll(run.diagnostics), "'careless'") == 1);
 }
 

@@ -57,8 +57,8 @@ class Batch {
 
  private:
   Producer makeProducer() const {
-    return [this, worker = Worker(command_, jobs_.isBatch(), report_ || progress_)](size_t job) mutable {
-      return worker.process(jobs_[job]);
+    return [worker = Worker(command_, jobs_, report_ || progress_)](size_t first, size_t count) mutable {
+      return worker.process(first, count);
     };
   }
 

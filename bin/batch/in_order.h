@@ -2,13 +2,14 @@
 #pragma once
 
 #include <functional>
+#include <vector>
 
 #include "batch/outcome.h"
 
 namespace sprv::cli {
 
-/// Works on one job. Each thread has its own.
-using Producer = std::function<Outcome(size_t job)>;
+/// Works on a few consecutive jobs. Each thread has its own.
+using Producer = std::function<std::vector<Outcome>(size_t first, size_t count)>;
 
 /// Calls `consume` for the jobs 0 to `count - 1` in that order, on one thread at a time. Only a bounded number of
 /// outcomes ever wait for an earlier one. An exception ends the run, and is rethrown.

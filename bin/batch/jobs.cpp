@@ -4,15 +4,13 @@
 #include <filesystem>
 #include <unordered_map>
 
-#include "io/system.h"
+#include "io/files.h"
 #include "support/error.h"
 
 namespace sprv::cli {
 namespace {
 
 namespace fs = std::filesystem;
-
-size_t nameStart(std::string_view path) { return path.find_last_of(kPathSeparators) + 1; }
 
 std::string join(std::string_view folder, std::string_view tail) {
   std::string path;

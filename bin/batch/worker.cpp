@@ -17,18 +17,46 @@ std::optional<Input> loadInput(FileReader& reader, const std::string& path, cons
                     options.maxVersion != 0 ? AssembleOptions{options.maxVersion} : AssembleOptions{});
 }
 
-Outcome Worker::process(const Job& job) {
-  Outcome outcome;
-  Result result;
-  const std::optional<Input> input = loadInput(reader_, job.input, command_.options, result.diagnostics);
-  if (input) {
-    result = optimizeWatched(job, *input, outcome);
-    for (Diagnostic& diagnostic : result.diagnostics) input->locate(diagnostic);
+std::vector<Outcome> Worker::process(size_t first, size_t count) {
+  // The kernel's file code and the optimizer evict each other from the caches, so small modules go in groups.
+  constexpr size_t kGroupWords = size_t{8} << 10;
+  const size_t groupWords = watchesPasses() ? 0 : kGroupWords;
+  std::vector<Outcome> outcomes;
+  outcomes.reserve(count);
+  std::vector<Task> group;
+  group.reserve(count);
+  while (outcomes.size() < count) {
+    group.clear();
+    for (size_t words = 0; words <= groupWords && outcomes.size() + group.size() < count;) {
+      Task& task = group.emplace_back(Task{jobs_[first + outcomes.size() + group.size()]});
+      task.input = loadInput(reader_, task.job.input, command_.options, task.result.diagnostics);
+      words += task.input ? task.input->words.size() : 0;
+    }
+    for (Task& task : group) {
+      if (task.input) optimizeInput(task);
+    }
+    for (Task& task : group) {
+      finish(task);
+      outcomes.push_back(std::move(task.outcome));
+    }
   }
+  return outcomes;
+}
+
+void Worker::optimizeInput(Task& task) const {
+  std::optional<PassWatcher> watcher;
+  if (watchesPasses()) watcher.emplace(command_, task.job.name());
+  task.result = optimize(task.input->words, command_.options, watcher ? &*watcher : nullptr);
+  if (watcher) task.outcome.times = watcher->finish();
+  for (Diagnostic& diagnostic : task.result.diagnostics) task.input->locate(diagnostic);
+}
+
+void Worker::finish(Task& task) const {
   const auto deliver = [&] {
-    inspect(job, *input, result, outcome);
-    if (!job.output.empty()) write(job, *input, result);
+    inspect(task.job, *task.input, task.result, task.outcome);
+    if (!task.job.output.empty()) write(task.job, *task.input, task.result);
   };
+  auto& [job, input, result, outcome] = task;
   if (result.succeeded() && !guarded(result.diagnostics, deliver)) result.status = Status::Failed;
 
   outcome.status = result.status;
@@ -39,30 +67,20 @@ Outcome Worker::process(const Job& job) {
     outcome.after = ModuleSize::of(result.words);
   }
   if (!command_.reportFile.empty()) outcome.reportEntry = reportEntry(job, inputWords, result, command_.options);
-  return outcome;
-}
-
-Result Worker::optimizeWatched(const Job& job, const Input& input, Outcome& outcome) const {
-  if (!command_.timeReport && !command_.printAll && !command_.printChanged)
-    return optimize(input.words, command_.options);
-  PassWatcher watcher(command_, job.name());
-  Result result = optimize(input.words, command_.options, &watcher);
-  outcome.times = watcher.finish();
-  return result;
 }
 
 void Worker::inspect(const Job& job, const Input& input, const Result& result, Outcome& outcome) const {
   if (command_.whyLive.empty() && command_.graphFile.empty()) return;
   // It has its warning, and a question about the whole batch must not make it fail.
-  if (isBatch_ && result.status == Status::PassedThrough && command_.graphFile.empty()) return;
+  if (jobs_.isBatch() && result.status == Status::PassedThrough && command_.graphFile.empty()) return;
   const Listing after(result.words, command_.options);
   if (!command_.whyLive.empty()) {
     const Listing before(input.words, command_.options);
     for (const std::string& resource : command_.whyLive) {
       const std::optional<std::string> answer = whyLive(resource, before, after);
       // Among many permutations, some will lack it.
-      if (!answer && !isBatch_) fail("there is no resource '{}'; {}", resource, listResources(before));
-      if (isBatch_) outcome.answers += fmt::format("{}: ", job.name());
+      if (!answer && !jobs_.isBatch()) fail("there is no resource '{}'; {}", resource, listResources(before));
+      if (jobs_.isBatch()) outcome.answers += fmt::format("{}: ", job.name());
       outcome.answers += answer.value_or(fmt::format("there is no resource '{}'\n", resource));
     }
   }
@@ -80,7 +98,7 @@ void Worker::write(const Job& job, const Input& input, const Result& result) con
     if (input.form == InputForm::Binary && writesAssembly) fail("--in-place -S would turn a binary into text; use -o");
     writesAssembly = input.form == InputForm::Assembly;
   }
-  OutputFile file(job.output, isBatch_ ? OutputFile::Folders::Create : OutputFile::Folders::MustExist);
+  OutputFile file(job.output, jobs_.isBatch() ? OutputFile::Folders::Create : OutputFile::Folders::MustExist);
   file.write(writesAssembly ? assemblyOf(result.words) : bytesOf(result.words));
   file.commit();
 }

@@ -1,7 +1,8 @@
-// Takes one module from its file to its file.
+// Takes modules from their files to their files.
 #pragma once
 
 #include <optional>
+#include <vector>
 
 #include "batch/jobs.h"
 #include "batch/outcome.h"
@@ -17,19 +18,29 @@ std::optional<Input> loadInput(FileReader& reader, const std::string& path, cons
 /// One to a thread.
 class Worker {
  public:
-  Worker(const Command& command, bool isBatch, bool measuresSizes)
-      : command_(command), isBatch_(isBatch), measuresSizes_(measuresSizes) {}
+  Worker(const Command& command, const JobList& jobs, bool measuresSizes)
+      : command_(command), jobs_(jobs), measuresSizes_(measuresSizes) {}
 
-  /// Whatever goes wrong is in the outcome.
-  Outcome process(const Job& job);
+  /// Does `count` jobs from `first` on. Whatever goes wrong is in their outcomes.
+  std::vector<Outcome> process(size_t first, size_t count);
 
  private:
-  Result optimizeWatched(const Job& job, const Input& input, Outcome& outcome) const;
+  /// A module in flight.
+  struct Task {
+    Job job;
+    std::optional<Input> input = {};
+    Result result = {};
+    Outcome outcome = {};
+  };
+
+  bool watchesPasses() const { return command_.timeReport || command_.printAll || command_.printChanged; }
+  void optimizeInput(Task& task) const;
+  void finish(Task& task) const;
   void inspect(const Job& job, const Input& input, const Result& result, Outcome& outcome) const;
   void write(const Job& job, const Input& input, const Result& result) const;
 
   const Command& command_;
-  bool isBatch_;
+  const JobList& jobs_;
   bool measuresSizes_;
   FileReader reader_;
 };

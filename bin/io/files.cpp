@@ -34,6 +34,10 @@ bool namesOpenFile(const fs::path& link) {
 
 }  // namespace
 
+size_t nameStart(std::string_view path) {
+  return static_cast<size_t>(path.rend() - std::find_if(path.rbegin(), path.rend(), isPathSeparator));
+}
+
 void FileCloser::operator()(std::FILE* file) const {
   if (file != stdin && file != stdout) std::fclose(file);
 }
@@ -85,7 +89,7 @@ void OutputFile::open(Folders folders) {
 }
 
 void OutputFile::openTemporary(Folders folders) {
-  const std::string folder = target_.substr(0, target_.find_last_of(kPathSeparators) + 1);
+  const std::string folder = target_.substr(0, nameStart(target_));
   static const uint64_t kProcess = processId();
   // Exclusive creation is what keeps writers apart; the number only makes a second try rare.
   for (uint64_t number = std::hash<std::string>()(target_) ^ kProcess;; ++number) {

@@ -12,6 +12,9 @@ namespace sprv::cli {
 
 inline constexpr size_t kMaxFileBytes = size_t{256} << 20;
 
+/// Where the last component of `path` begins.
+size_t nameStart(std::string_view path);
+
 struct FileCloser {
   /// Leaves the standard streams open.
   void operator()(std::FILE* file) const;

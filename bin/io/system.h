@@ -7,9 +7,9 @@
 namespace sprv::cli {
 
 #ifdef _WIN32
-inline constexpr const char* kPathSeparators = "/\\";
+constexpr bool isPathSeparator(char letter) { return letter == '/' || letter == '\\'; }
 #else
-inline constexpr const char* kPathSeparators = "/";
+constexpr bool isPathSeparator(char letter) { return letter == '/'; }
 #endif
 
 /// Call it first: makes the standard streams binary, and tunes the allocator.

@@ -38,11 +38,9 @@ void mergeBlocks(Function& function, PassContext& /*context*/) {
   if (function.hasOneBlock()) return;
   for (Block* block : function.analysis<BlockOrder>()) {
     if (block->isErased()) continue;
-    const bool hadRole = hasStructuralRole(block);
     while (mayAbsorbSuccessor(block)) block->absorbSuccessor();
-    // Having become a continue target, it may now fit into its header.
-    if (hadRole || !block->continueOf()) continue;
-    if (Block* header = block->continueOf(); mayAbsorbSuccessor(header)) header->absorbSuccessor();
+    // Having become the whole continue construct, it may now fit into its header.
+    if (Block* header = block->continueOf(); header && mayAbsorbSuccessor(header)) header->absorbSuccessor();
   }
 }
 

@@ -68,13 +68,14 @@ class Simplifier {
     pending_.push_back(inst);
   }
 
-  /// An operand that has lost a use may be dead, or its one remaining user may now be able to absorb it.
+  /// An operand that has lost a use may be dead, or its one remaining user may now be able to absorb it. An insert
+  /// that has only one may be worth taking apart.
   void release(Span<Inst*> operands) {
     for (Inst* operand : operands) {
       if (!operand->isLocal() || operand->isErased()) continue;
       reach_[operand] = kPatternDepth;
       if (isSettled_[operand]) operand->setSimplified(true);
-      if (!operand->isUsed()) revisit(operand);
+      if (!operand->isUsed() || (operand->is(Op::CompositeInsert) && operand->hasOneUse())) revisit(operand);
       if (operand->hasOneUse()) revisit(operand->firstUser());
     }
   }

@@ -6,6 +6,7 @@ sprv_sources += files(
   'fold.cpp',
   'fold_float.cpp',
   'fold_integer.cpp',
+  'global_descriptions.cpp',
   'inlinable.cpp',
   'inline.cpp',
   'pressure_budget.cpp',

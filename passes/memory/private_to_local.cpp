@@ -3,11 +3,13 @@
 //
 //   int counter;
 //   void main() { counter = 1; }   =>   void main() { int counter; counter = 1; }
+#include <optional>
+
 #include "core_passes.h"
-#include "ir/debug_info.h"
 #include "sprv/alias.h"
 #include "sprv/call_graph.h"
 #include "support/small_vector.h"
+#include "transform/global_descriptions.h"
 
 namespace sprv {
 namespace {
@@ -30,7 +32,7 @@ void retypeChains(Module& module, Inst* variable) {
   }
 }
 
-void localize(Module& module, Inst* global) {
+void localize(Module& module, Inst* global, std::optional<GlobalDescriptions>& descriptions) {
   SmallVector<Function*, 2> users;
   for (const Use& use : global->uses()) {
     if (!use.user()->isLocal()) return;
@@ -40,10 +42,12 @@ void localize(Module& module, Inst* global) {
     users.push_back(function);
   }
   if (users.empty() || addressEscapes(global)) return;
+  if (!descriptions) descriptions.emplace(module);
   for (Function* function : users) {
     Inst* local = function->addVariable(global->type()->pointee(), global->initializer());
     local->setDecorations(global->decorations());
     local->setNames(global->names());
+    descriptions->declareAsLocal(global, local);
     for (Use& use : global->uses()) {
       if (&use.user()->function() == function) use.set(local);
     }
@@ -56,10 +60,11 @@ void localize(Module& module, Inst* global) {
 }  // namespace
 
 void privateToLocal(Module& module, PassContext& /*context*/) {
+  std::optional<GlobalDescriptions> descriptions;
   for (Inst* global : module.globals) {
     const bool isPrivate = global->is(Op::Variable) && global->type()->storageClass() == StorageClass::Private;
     if (isPrivate && !global->isPinned() && !global->hasDecoration(Decoration::LinkageAttributes))
-      localize(module, global);
+      localize(module, global, descriptions);
   }
 }
 

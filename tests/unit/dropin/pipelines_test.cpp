@@ -86,6 +86,10 @@ TEST_CASE("debug information stays useful") {
   const std::string text = textOf(runFlags(compile(shaderPath("glsl/lighting.frag"), "-gV"), "-O").words);
   for (const char* variable : {"\"lambert\"", "\"surface\"", "\"sum\"", "\"light\""})
     CHECK_THAT(text, ContainsSubstring(variable));
+  // A global that has become a value is described once more, as a local.
+  const size_t nameEnd = text.find(" = OpString \"exposure\"");
+  const size_t nameStart = text.rfind('%', nameEnd);
+  CHECK_THAT(text, ContainsSubstring("DebugLocalVariable " + text.substr(nameStart, nameEnd - nameStart + 1)));
   // saturate at line 19 of addLight, which is at line 30 of main.
   CHECK_THAT(text, ContainsSubstring("DebugInlinedAt %uint_19 "));
   CHECK_THAT(text, ContainsSubstring("DebugInlinedAt %uint_30 "));

@@ -15,13 +15,14 @@ endforeach
 
 subdir('support')
 
-# One executable for each folder, named test-FOLDER. A folder adds to the two lists below.
+# One executable for each folder, named test-FOLDER. A folder adds to the three variables below.
 foreach folder : [
   'random', 'fuzz', 'cases', 'cli', 'lavapipe',
   'unit/core', 'unit/text', 'unit/exec', 'unit/loops', 'unit/dropin', 'unit/api',
 ]
   unit_test_sources = []
   unit_test_dependencies = []
+  unit_test_environment = {}
   subdir(folder)
   if unit_test_sources.length() > 0
     area = folder.split('/')[-1]
@@ -32,8 +33,7 @@ foreach folder : [
         build_by_default: false,
       ),
       depends: sprv_opt,
-      # What the driver leaks cannot be suppressed by name: it is unloaded before the check.
-      env: area == 'lavapipe' ? {'ASAN_OPTIONS': 'detect_leaks=0'} : {},
+      env: unit_test_environment,
       timeout: 900,
     )
   endif

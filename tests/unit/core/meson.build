@@ -11,3 +11,6 @@ unit_test_sources += files(
   'small_stack.cpp',
 )
 unit_test_dependencies += dependency('threads')
+if get_option('b_sanitize') == 'none' and find_program('valgrind', required: false).found()
+  unit_test_environment += {'SPRV_COUNT_INSTRUCTIONS': '1'}
+endif

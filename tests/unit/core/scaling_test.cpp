@@ -1,12 +1,17 @@
 // Large modules of many shapes: four times the size may take about four times the work, and no deep stack.
-// Work is what the driver counts, so this sees needless rounds and growth, but not a slow loop inside one pass.
+// The driver's count of work shows needless rounds and growth. A slow loop inside a pass, the verifier or the writer
+// shows in the machine instructions that Valgrind counts.
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <catch2/catch_test_macros.hpp>
+#include <cstdlib>
 
 #include "sample.h"
 #include "small_stack.h"
 #include "sprv/optimize.h"
+#include "support/files.h"
+#include "support/process.h"
 
 namespace sprv::test {
 namespace {
@@ -142,6 +147,22 @@ RunSummary summaryOf(const Words& words, const char* flags) {
   return result.summary;
 }
 
+/// Of one run of sprv-opt. The build asks for them if it has Valgrind and no sanitizer.
+std::optional<uint64_t> machineInstructionsOf(const Words& words, const char* flags) {
+  if (!std::getenv("SPRV_COUNT_INSTRUCTIONS")) return std::nullopt;
+  const TempFolder folder;
+  writeWords(folder / "in.spv", words);
+  const std::string counter = "valgrind --tool=cachegrind --cache-sim=no --cachegrind-out-file=counts";
+  std::vector<std::string> command = splitFlags(fmt::format("{} PROGRAM {} in.spv -o out.spv", counter, flags));
+  std::ranges::replace(command, "PROGRAM", sprvOptPath().string());
+  const ProcessResult run = runProcess(command, {}, folder.path());
+  INFO(run.errors);
+  REQUIRE(run.status == 0);
+  const std::string counts = readFile(folder / "counts");
+  constexpr std::string_view kKey = "summary:";
+  return std::stoull(counts.substr(counts.rfind(kKey) + kKey.size()));
+}
+
 void checkScaling(ShaderParts (*shape)(uint32_t), uint32_t size) {
   const Words small = wordsOf(shaderText(shape(size)));
   const Words large = wordsOf(shaderText(shape(4 * size)));
@@ -154,6 +175,8 @@ void checkScaling(ShaderParts (*shape)(uint32_t), uint32_t size) {
     CHECK(before.work > 0);
     CHECK(after.work <= 5 * before.work);
     CHECK(after.rounds <= 2 * before.rounds);
+    if (const auto executed = machineInstructionsOf(small, flags))
+      CHECK(machineInstructionsOf(large, flags).value_or(0) <= 5 * *executed);
   }
 }
 

@@ -32,10 +32,28 @@ endif
 
 # One compilation serves both libraries: the static one must lose no speed to the shared one, and link without LTO.
 add_project_arguments(cpp.get_supported_arguments('-fno-semantic-interposition', '/utf-8'), language: 'cpp')
-uses_lto = cpp.get_argument_syntax() == 'gcc' and get_option('b_lto')
-if uses_lto
+if cpp.get_argument_syntax() == 'gcc' and get_option('b_lto')
   add_project_arguments(cpp.get_supported_arguments('-ffat-lto-objects'), language: 'cpp')
 endif
+
+profile = get_option('profile')
+if profile != 'off' and cpp.get_id() != 'gcc'
+  error('The option "profile" needs GCC.')
+endif
+hot_args = {
+  'off': [],
+  'generate': ['-fprofile-generate'],
+  # A function that was edited after the training does without its profile.
+  'use': ['-fprofile-use', '-Wno-missing-profile', '-Wno-coverage-mismatch', '-flto', '-ffat-lto-objects'],
+}[profile]
+profile_link_args = {
+  'off': [],
+  'generate': ['-fprofile-generate'],
+  # GCC 12 loses track of SmallVector's capacity, and thinks that it frees its inline storage.
+  'use': ['-flto=auto', '-Wno-free-nonheap-object'],
+}
+add_project_link_arguments(profile_link_args[profile], language: 'cpp')
+uses_lto = get_option('b_lto') or profile == 'use'
 # For programs whose speed does not matter: optimizing the whole library again for each would take minutes.
 no_lto = uses_lto and cpp.get_id() == 'gcc' ? ['-fno-lto'] : []
 without_lto = declare_dependency(compile_args: no_lto, link_args: no_lto)
@@ -45,12 +63,21 @@ endif
 
 subdir('include/sprv')
 
-sprv_sources = [generated_grammar]
+# The hot sources are those that -O runs. Only they are compiled twice for a profile.
+hot_sources = [generated_grammar]
+sprv_sources = [generated_grammar[0]]
 subdir('lib')
 subdir('passes')
 
 private_includes = include_directories('include', 'lib', 'passes')
+hot_library = static_library('sprv-hot', hot_sources,
+  include_directories: private_includes,
+  dependencies: fmt,
+  cpp_args: hot_args,
+  pic: true,
+)
 sprv_libraries = both_libraries('sprv', sprv_sources,
+  objects: hot_library.extract_all_objects(recursive: false),
   include_directories: private_includes,
   dependencies: fmt,
   version: meson.project_version(),

@@ -45,7 +45,8 @@ has_static_runtime = (
   host_machine.system() == 'linux' and get_option('b_sanitize') == 'none'
   and cpp.has_multi_link_arguments(static_runtime)
 )
-sprv_opt = executable('sprv-opt', 'main.cpp', has_static_runtime ? ['embedded_fmt.cpp'] : [],
+sprv_opt = executable('sprv-opt', 'main.cpp', has_static_runtime ? ['embedded_fmt.cpp', 'recycling_heap.cpp'] : [],
+  cpp_args: hot_args,
   link_args: has_static_runtime ? static_runtime + '-Wl,--gc-sections' : [],
   dependencies: cli_internal,
   install: true,

@@ -24,7 +24,7 @@ compiled() {
 tidy() {
   echo "lint: clang-tidy"
   xargs -n 1 -P "$(getconf _NPROCESSORS_ONLN)" clang-tidy -p "$build" --quiet \
-    --extra-arg=-fno-lto --extra-arg=-Wno-ignored-optimization-argument --extra-arg=-fno-caret-diagnostics || status=1
+    --extra-arg=-Wno-ignored-optimization-argument --extra-arg=-fno-caret-diagnostics || status=1
 }
 
 check clang-format --dry-run -Werror < <(sources '*.cpp' && sources '*.[ch]')

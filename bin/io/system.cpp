@@ -8,9 +8,11 @@
 #include <cerrno>
 #include <filesystem>
 #else
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include <csignal>
+#include <cstdlib>
 #endif
 #ifdef __GLIBC__
 #include <malloc.h>
@@ -50,5 +52,15 @@ uint64_t processId() { return static_cast<uint64_t>(getpid()); }
 bool replaceFile(const char* source, const char* target) { return std::rename(source, target) == 0; }
 
 #endif
+
+void* mapHugePage() {
+#ifdef MADV_HUGEPAGE
+  void* page = std::aligned_alloc(kHugePageBytes, kHugePageBytes);
+  if (page) madvise(page, kHugePageBytes, MADV_HUGEPAGE);
+  return page;
+#else
+  return nullptr;
+#endif
+}
 
 }  // namespace sprv::cli

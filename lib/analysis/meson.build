@@ -1,4 +1,4 @@
-sprv_sources += files(
+hot_sources += files(
   'alias.cpp',
   'block_order.cpp',
   'call_graph.cpp',

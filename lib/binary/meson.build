@@ -1,4 +1,4 @@
-sprv_sources += files(
+hot_sources += files(
   'decoder.cpp',
   'read_context.cpp',
   'read_function.cpp',

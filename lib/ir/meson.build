@@ -1,4 +1,4 @@
-sprv_sources += files(
+hot_sources += files(
   'block.cpp',
   'builder.cpp',
   'debug_info.cpp',

@@ -1,3 +1,3 @@
-sprv_sources += files(
+hot_sources += files(
   'grammar.cpp',
 )

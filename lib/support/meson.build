@@ -1,4 +1,4 @@
-sprv_sources += files(
+hot_sources += files(
   'arena.cpp',
   'diagnostic.cpp',
 )

@@ -1,4 +1,4 @@
-sprv_sources += files(
+hot_sources += files(
   'cfg_edit.cpp',
   'clone.cpp',
   'dissolve.cpp',

@@ -1,4 +1,4 @@
-sprv_sources += files(
+hot_sources += files(
   'control_flow.cpp',
   'dead_code.cpp',
   'dead_components.cpp',

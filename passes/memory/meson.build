@@ -1,4 +1,4 @@
-sprv_sources += files(
+hot_sources += files(
   'array_copies.cpp',
   'common_uniforms.cpp',
   'component_loads.cpp',

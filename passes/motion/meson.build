@@ -1,4 +1,4 @@
-sprv_sources += files(
+hot_sources += files(
   'branch_redundancy.cpp',
   'common_values.cpp',
   'if_conversion.cpp',

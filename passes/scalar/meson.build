@@ -1,4 +1,4 @@
-sprv_sources += files(
+hot_sources += files(
   'constant_propagation.cpp',
   'implied_conditions.cpp',
   'reassociate.cpp',

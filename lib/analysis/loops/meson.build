@@ -1,4 +1,4 @@
-sprv_sources += files(
+hot_sources += files(
   'access_path.cpp',
   'dependence.cpp',
   'exit_tests.cpp',

@@ -1,4 +1,4 @@
-sprv_sources += files(
+hot_sources += files(
   'liveness.cpp',
   'pressure.cpp',
   'uniformity.cpp',

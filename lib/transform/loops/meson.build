@@ -1,4 +1,4 @@
-sprv_sources += files(
+hot_sources += files(
   'fission_cut.cpp',
   'fusion_plan.cpp',
   'iteration_copier.cpp',

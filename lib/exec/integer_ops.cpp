@@ -1,6 +1,7 @@
 // Integer, bitwise and logical instructions.
 #include <algorithm>
 
+#include "exec/machine.h"
 #include "exec/wave.h"
 
 namespace sprv::exec {
@@ -75,11 +76,14 @@ class IntegerStep {
     const Slot right = step_[1];
     const uint64_t mask = lowBits(step_.result.width());
     absorbing &= mask;
+    // Regrouping can turn a factor of zero into bits that miss each other, which whole-scalar tracking cannot see. So
+    // the original is not held to such a result.
+    const bool keepsUndefined = wave_.machine().isOriginal() && mask != 1;
     return eachComponent(wave_, step_, [&](uint32_t lane, uint32_t component) {
       const Cell a = left[lane][component];
       const Cell b = right[lane][component];
       const Cell result{compute(a.bits, b.bits) & mask, allOrNothing(a.error + b.error)};
-      if (result.error == 0) return result;
+      if (result.error == 0 || (keepsUndefined && isUndefined(result.error))) return result;
       if ((a.error == 0 && a.bits == absorbing) || (b.error == 0 && b.bits == absorbing)) return Cell{absorbing, 0};
       // An unstable operand may be one that absorbs.
       return a.error > 0 || b.error > 0 ? Cell{result.bits, kUnstable} : result;

@@ -46,6 +46,14 @@ TEST_CASE("an undefined operand that cannot matter does not") {
   CHECK(verdictOf(zero, integerFunction("%result = OpSelect %int %maybe %one %zero")) == Verdict::Different);
 }
 
+TEST_CASE("masks of an undefined value may be regrouped") {
+  const std::string store = "%other = OpAccessChain %pInt %out %one OpStore %other %a ";
+  CHECK(
+      verdictOf(integerFunction(store + "%x = OpBitwiseAnd %int %a %one %result = OpBitwiseAnd %int %x %undefined"),
+                integerFunction(store + "%x = OpBitwiseAnd %int %a %undefined %result = OpBitwiseAnd %int %x %one")) ==
+      Verdict::Same);
+}
+
 TEST_CASE("a branch on an undefined value may go either way") {
   const auto branching = [](const std::string& ifTrue) {
     return integerFunction(

@@ -135,11 +135,13 @@ bool hasLocalUser(const Inst* global) {
 }  // namespace
 
 void eliminateDeadGlobals(Module& module, PassContext& context) {
-  SmallVector<Inst*, 16> doubtful;
-  bool anySpecConstant = false;
   for (Inst* global : module.globals) {
     if (global->is(Op::Variable) && !global->isPinned() && !global->hasDecoration(Decoration::LinkageAttributes))
       eraseUnreadStores(global);
+  }
+  SmallVector<Inst*, 16> doubtful;
+  bool anySpecConstant = false;
+  for (Inst* global : module.globals) {
     if (hasLocalUser(global) || mustStay(global, context.settings())) continue;
     doubtful.push_back(global);
     anySpecConstant |= !global->is(Op::Variable);

@@ -106,15 +106,16 @@ bool restoresLoadedValue(const Inst* store) {
 }  // namespace
 
 void eliminateDeadStores(Function& function, PassContext& /*context*/) {
-  uint32_t stores = 0;
+  SmallVector<Inst*, 32> stores;
   for (const Block* block : function.blocks()) {
-    for (Inst* inst : *block) {
-      if (!inst->is(Op::Store)) continue;
-      ++stores;
-      if (restoresLoadedValue(inst)) inst->erase();
+    for (Inst* inst = block->first(); inst; inst = inst->next()) {
+      if (inst->is(Op::Store)) stores.push_back(inst);
     }
   }
-  if (stores > 1) eliminateOverwritten(function);
+  if (stores.size() > 1) eliminateOverwritten(function);
+  for (Inst* store : stores) {
+    if (!store->isErased() && restoresLoadedValue(store)) store->erase();
+  }
 }
 
 }  // namespace sprv

@@ -58,6 +58,14 @@ Block* gatherEdges(Block* target, Span<Edge> edges) {
   return joint;
 }
 
+bool mayAllEdgesSkip(const Block* empty) {
+  const Block* target = empty->successor(0);
+  const auto goesStraight = [&](Edge in) {
+    return std::ranges::count(in.block->successors(), target, &Edge::block) > 0;
+  };
+  return !target->hasPhis() || std::ranges::none_of(empty->predecessors(), goesStraight);
+}
+
 void skipEmptyTarget(Block* block, uint32_t successor) {
   const Edge in = block->successors()[successor];
   const Edge out = in.block->successors()[0];

@@ -18,6 +18,9 @@ Block* gatherEdges(Block* target, Span<Edge> edges);
 /// Sends edge `successor` of `block` past its target, which holds only phis and a jump. Those phis must be used only
 /// by the phis after the jump.
 void skipEmptyTarget(Block* block, uint32_t successor);
+/// Whether all the edges into such a block may be sent past it. A phi cannot tell two edges from one block apart, so
+/// none of their sources may already go straight to where it leads.
+bool mayAllEdgesSkip(const Block* empty);
 
 /// It holds nothing but phis and a jump.
 bool onlyForwards(const Block* block);

@@ -60,7 +60,8 @@ class Dissolver {
 
  private:
   bool leadsStraightOut(const Block* merge) const {
-    return merge->predecessorCount() > 1 && onlyForwards(merge) && merge->successor(0) == exit_ && phisStayLocal(merge);
+    return merge->predecessorCount() > 1 && onlyForwards(merge) && merge->successor(0) == exit_ &&
+           phisStayLocal(merge) && mayAllEdgesSkip(merge);
   }
 
   bool phisStayLocal(const Block* merge) const {

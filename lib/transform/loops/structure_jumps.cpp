@@ -51,7 +51,7 @@ class JumpStructurer {
     for (uint32_t at = region_.size(); at-- > 1;) {
       Block* merge = region_.blocks()[at];
       if (!merge->mergeOf() || !holdsJump(merge->mergeOf()) || merge->predecessorCount() < 2 || !onlyForwards(merge) ||
-          merge->successor(0) != target_) {
+          merge->successor(0) != target_ || !mayAllEdgesSkip(merge)) {
         continue;
       }
       while (merge->predecessorCount() > 0) {

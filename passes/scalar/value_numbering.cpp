@@ -86,7 +86,7 @@ class ValueNumberer {
     number(read, false, state.write ? static_cast<const void*>(state.write) : state.block);
   }
 
-  static bool forward(const Inst* store, Inst* load) {
+  bool forward(const Inst* store, Inst* load) {
     Inst* value = store->storedValue();
     if (!effectsOf(store).plainAccess || value->isPinned()) return false;
     if (value->type() == load->type() && overlapOf(store->pointer(), load->pointer()) == Overlap::Exactly) {
@@ -101,7 +101,9 @@ class ValueNumberer {
       path.push_back(static_cast<uint32_t>(chain->operand(at)->bits()));
     }
     if (value->type()->memberCount() == 0 || typeAtPath(value->type(), path) != load->type()) return false;
-    load->replaceWith(Builder::replacing(load).extract(value, path));
+    Inst* part = Builder::replacing(load).extract(value, path);
+    load->replaceWith(part);
+    if (part != value) number(part, false, nullptr);
     return true;
   }
 

@@ -1,4 +1,5 @@
 // Instructions that only move cells.
+#include "exec/machine.h"
 #include "exec/wave.h"
 
 namespace sprv::exec {
@@ -71,7 +72,9 @@ bool select(const Wave& wave, const Step& step) {
     const Cell chosen = (condition.bits != 0 ? ifTrue : ifFalse)[lane][at];
     if (condition.error == 0) return chosen;
     const Cell other = (condition.bits != 0 ? ifFalse : ifTrue)[lane][at];
-    if (chosen.bits == other.bits && isBounded(chosen.error + other.error)) {
+    // Sides that agree by chance in the original need not once it is rewritten: one zero may change its sign.
+    const bool keepsUndefined = wave.machine().isOriginal() && isUndefined(condition.error);
+    if (!keepsUndefined && chosen.bits == other.bits && isBounded(chosen.error + other.error)) {
       return Cell{chosen.bits, std::max(chosen.error, other.error)};
     }
     return Cell{chosen.bits, allOrNothing(condition.error)};

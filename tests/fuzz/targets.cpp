@@ -4,6 +4,7 @@
 #include <stdexcept>
 
 #include "sprv/assembly.h"
+#include "sprv/execute.h"
 #include "sprv/optimize.h"
 #include "support/spirv.h"
 
@@ -14,8 +15,12 @@ void require(bool holds, const char* promise) {
   if (!holds) throw std::runtime_error(promise);
 }
 
+constexpr uint32_t kExecuted = 15;
+
+uint32_t choiceOf(const test::Words& words) { return words.size() > kFlagsWord ? words[kFlagsWord] % 256 / 16 : 0; }
+
 std::vector<std::string> flagsFor(const test::Words& words) {
-  switch (words.size() > kFlagsWord ? words[kFlagsWord] % 256 / 16 : 0) {
+  switch (choiceOf(words)) {
     case 9:
     case 10: return {"-Os"};
     case 11:
@@ -29,7 +34,7 @@ std::vector<std::string> flagsFor(const test::Words& words) {
               "--explain"};
     case 13: return {"--before-hlsl-legalization", "--legalize-hlsl"};
     case 14: return {"--freeze-spec-const", "--merge-return", "-O", "--strip-debug", "--trim-capabilities"};
-    case 15: return {words[kFlagsWord] % 4 == 0 ? "--verify" : "--strict-fp", "-O"};
+    case kExecuted: return {"--strict-fp", "-O"};
     default: return {"-O"};
   }
 }
@@ -48,6 +53,9 @@ void optimizeBytes(std::string_view bytes) {
   require(result.status == Status::Optimized || !result.diagnostics.empty(), "a module was refused without a reason");
   require(result.status != Status::PassedThrough || result.words == words, "a module that passed through was changed");
   require(result.status != Status::Failed || result.words.empty(), "a failure has output");
+  // The usual step limit would pass for a hang under sanitizers. A damaged module may well behave differently.
+  if (choiceOf(words) == kExecuted && result.succeeded())
+    compareModules(words, result.words, {.runs = 1, .maxRuns = 2, .stepLimit = 20'000});
   Diagnostics ignored;
   disassemble(words, ignored);
 }

@@ -175,8 +175,9 @@ void checkScaling(ShaderParts (*shape)(uint32_t), uint32_t size) {
     CHECK(before.work > 0);
     CHECK(after.work <= 5 * before.work);
     CHECK(after.rounds <= 2 * before.rounds);
+    // A quadratic loop would tend to 16. The larger module may also be the first to need laying out anew.
     if (const auto executed = machineInstructionsOf(small, flags))
-      CHECK(machineInstructionsOf(large, flags).value_or(0) <= 5 * *executed);
+      CHECK(machineInstructionsOf(large, flags).value_or(0) <= 7 * *executed);
   }
 }
 

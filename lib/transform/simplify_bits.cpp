@@ -22,6 +22,7 @@ uint64_t possibleBits(const Inst* value, uint32_t depth = kMaxDepth) {
   const auto constant = [&](uint32_t at) {
     return value->operand(at)->is(Op::Constant) ? value->operand(at)->bits() : ~uint64_t{0};
   };
+  const auto hasKnownDivisor = [&] { return value->operand(1)->is(Op::Constant) && constant(1) != 0; };
   const auto fromLowest = [&](int zeros) { return zeros >= 64 ? 0 : all << zeros & all; };
   switch (value->op()) {
     case Op::BitwiseAnd: return operand(0) & operand(1);
@@ -32,8 +33,8 @@ uint64_t possibleBits(const Inst* value, uint32_t depth = kMaxDepth) {
     case Op::ShiftRightLogical: return constant(1) < width ? operand(0) >> constant(1) : all;
     case Op::UConvert: return operand(0) & all;
     case Op::Bitcast: return value->operand(0)->type()->isInt() ? operand(0) : all;
-    case Op::UMod: return constant(1) != 0 && constant(1) <= all ? upTo(std::min(constant(1) - 1, operand(0))) : all;
-    case Op::UDiv: return constant(1) != 0 && constant(1) <= all ? upTo(operand(0) / constant(1)) : all;
+    case Op::UMod: return hasKnownDivisor() ? upTo(std::min(constant(1) - 1, operand(0))) : all;
+    case Op::UDiv: return hasKnownDivisor() ? upTo(operand(0) / constant(1)) : all;
     case Op::GlslUMin: return upTo(std::min(operand(0), operand(1)));
     case Op::BitFieldUExtract: return constant(2) < width ? lowBits(static_cast<uint32_t>(constant(2))) : all;
     case Op::BitCount: return upTo(64) & all;

@@ -22,6 +22,8 @@ const Inst* dependency(const Inst* node, uint32_t at) {
   return nullptr;
 }
 
+bool isForwardPointer(const Inst* node) { return node->isType() && node->asType()->isForwardDeclared(); }
+
 /// Whether it may name a pointer type that only OpTypeForwardPointer has announced so far.
 bool mayNameAnnounced(const Inst* node) { return node->isType() && !node->is(Op::TypeFunction); }
 
@@ -83,11 +85,12 @@ uint32_t WriteContext::declare(const Inst* root) {
   SmallVector<Visit, 16> path;
   SmallVector<const Inst*> announced;
   uint32_t openTypes = 0;
+  const auto announce = [&](const Inst* pointer) {
+    declarations.add(Op::TypeForwardPointer, {assignId(pointer), pointer->literal(0)});
+  };
   const auto open = [&](const Inst* node) {
     // Even outside a cycle: only then may a pointer to types that are storage-only be cast.
-    if (node->isType() && node->asType()->isForwardDeclared() && knownId(node) == 0) {
-      declarations.add(Op::TypeForwardPointer, {assignId(node), node->literal(0)});
-    }
+    if (isForwardPointer(node) && knownId(node) == 0) announce(node);
     states_[node->index()] = State::Open;
     openTypes += mayNameAnnounced(node) ? 1 : 0;
     path.push_back({node, 0});
@@ -108,9 +111,9 @@ uint32_t WriteContext::declare(const Inst* root) {
     }
     State& state = states_[needed->index()];
     if (state == State::Settled) continue;
-    const bool isForward = needed->isType() && needed->asType()->isForwardDeclared() && mayNameAnnounced(user);
+    const bool isForward = isForwardPointer(needed) && mayNameAnnounced(user);
     if (isForward && knownId(needed) == 0) {
-      declarations.add(Op::TypeForwardPointer, {assignId(needed), needed->literal(0)});
+      announce(needed);
       if (state == State::Unseen) announced.push_back(needed);
       if (state == State::Unseen) state = State::Announced;
     } else if (state == State::Open || isForward) {

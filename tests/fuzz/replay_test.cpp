@@ -31,10 +31,10 @@ TEST_CASE("examples that are cut off, or have a byte or an instruction changed, 
   for (const std::filesystem::path& path : test::filesBelow(test::sourceRoot() / "docs/examples", ".spvasm")) {
     const std::string text = test::readFile(path);
     const test::Words words = test::wordsOf(text);
-
+    const std::string binary = bytesOf(words);
     for (int round = 0; round < 500; ++round) {
       CAPTURE(path, round);
-      CHECK_NOTHROW(optimizeBytes(damaged(bytesOf(words))));
+      CHECK_NOTHROW(optimizeBytes(damaged(binary)));
       CHECK_NOTHROW(optimizeBytes(bytesOf(damageInstruction(words, dice))));
       CHECK_NOTHROW(assembleText(damaged(text)));
     }
